@@ -1,0 +1,25 @@
+"""What every test of this project may use."""
+
+from pathlib import Path
+
+import pytest
+
+pytest_plugins = ["pytester"]
+
+SHARED = Path(__file__).parent.parent / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real speech and transcripts that is kept beside the checkout."""
+    if not (SHARED / "data").is_dir():
+        pytest.skip("the ../shared folder of public test data is absent")
+    return SHARED
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Tests share one audio cache, and never the developer's own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTEST_STT_CACHE", str(tmp_path_factory.mktemp("audio-cache")))
+        yield

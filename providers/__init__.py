@@ -1,0 +1,1 @@
+"""The built-in provider profiles, one YAML file each."""

@@ -1,0 +1,1 @@
+"""Turn any speech-to-text provider into a test suite."""

@@ -1,0 +1,47 @@
+"""What a provider's own adapter class is built from."""
+
+from pytest_stt.adapters.base import (
+    BatchAdapter,
+    BatchEngine,
+    Http,
+    StreamingAdapter,
+    StreamingEngine,
+)
+from pytest_stt.clips import Clip, Hints
+from pytest_stt.errors import AccountError, ProviderError, TooLongError, TransientError
+from pytest_stt.events import (
+    Acknowledged,
+    Done,
+    Event,
+    Final,
+    Message,
+    Partial,
+    Ready,
+    Reply,
+    Transcript,
+    Usage,
+)
+
+__all__ = [
+    "AccountError",
+    "Acknowledged",
+    "BatchAdapter",
+    "BatchEngine",
+    "Clip",
+    "Done",
+    "Event",
+    "Final",
+    "Hints",
+    "Http",
+    "Message",
+    "Partial",
+    "ProviderError",
+    "Ready",
+    "Reply",
+    "StreamingAdapter",
+    "StreamingEngine",
+    "TooLongError",
+    "Transcript",
+    "TransientError",
+    "Usage",
+]

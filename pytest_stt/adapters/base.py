@@ -1,0 +1,147 @@
+"""The four kinds of adapter. They only translate: the driver owns the clock, waits and retries.
+
+A built-in adapter named `some-name` is the module `some_name` in `vendors`, `engines` or
+`generic`, with a class `Batch`, a class `Streaming`, or both.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+
+from pydantic import BaseModel
+
+from pytest_stt.adapters.refusals import refusal_by_close, refusal_by_status
+from pytest_stt.clips import Clip, Hints
+from pytest_stt.errors import ProviderError
+from pytest_stt.events import Event, Message, Transcript
+from pytest_stt.profiles.model import Settings, Strict
+
+if TYPE_CHECKING:
+    import httpx
+
+
+class Http(Protocol):
+    """The driver's HTTP client, for one attempt.
+
+    A `url` that starts with `/` follows the profile's `base_url`. The adapter's and the profile's
+    headers go only to that host.
+    """
+
+    async def request(self, method: str, url: str, **httpx_arguments: Any) -> "httpx.Response":
+        """Send a request. A status of 300 or more raises the adapter's `refusal`."""
+
+    async def pause(self) -> None:
+        """Wait the profile's `poll_interval` before the next poll."""
+
+    def afterwards(self, method: str, url: str) -> None:
+        """Send this once the attempt is over, however it ends, outside the timed span."""
+
+    def conceal(self, secret: str) -> None:
+        """Keep a token that the vendor issued out of every output."""
+
+
+class Adapter:
+    defaults: ClassVar[Mapping[str, Any]] = {}
+    """Profile keys that hold unless the profile says otherwise."""
+    Options: ClassVar[type[BaseModel]] = Strict
+    """The further keys that this adapter takes in a profile."""
+    requires: ClassVar[tuple[str, ...]] = ()
+    """Modules that come with the `local` extra."""
+
+    def __init__(self, settings: Settings, key: str | None) -> None:
+        self.settings = settings
+        self.key = key
+
+    @classmethod
+    def check(cls, settings: Settings) -> None:
+        """Raise ValueError, with the cause, for settings that can't work."""
+
+
+class HostedAdapter(Adapter):
+    def headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.key}"} if self.key else {}
+
+    def refusal(self, status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
+        """The error for a refused request or WebSocket upgrade."""
+        return refusal_by_status(status, body, headers)
+
+
+class BatchAdapter(HostedAdapter, ABC):
+    """A batch API over HTTP. Any exception but a ProviderError counts as a malformed reply."""
+
+    @abstractmethod
+    async def transcribe(self, clip: Clip, hints: Hints, http: Http) -> Transcript: ...
+
+
+class StreamingAdapter(HostedAdapter, ABC):
+    """A streaming API over a WebSocket. Each stream has an instance of its own.
+
+    After the signal, the turn ends at `Acknowledged` where `acknowledges` is set, and otherwise at
+    the first final. The driver then sends `closing()` and reads on until `Done` or the vendor's
+    close. With no closing message, it closes the socket itself.
+    """
+
+    greets: bool = False
+    """Audio must wait for a `Ready`."""
+    acknowledges: bool = False
+    """The vendor marks the end of its answer to the signal, and `receive` reports that."""
+    audio_after_signal: bool = True
+    """False where the vendor's protocol forbids audio once the signal has gone."""
+
+    def __init__(self, settings: Settings, key: str | None, hints: Hints) -> None:
+        super().__init__(settings, key)
+        self.hints = hints
+
+    @abstractmethod
+    async def address(self, http: Http) -> str:
+        """The WebSocket URL, with its query. `http` is for a vendor that issues one per stream."""
+
+    def opening(self) -> list[Message]:
+        return []
+
+    def audio(self, pcm: bytes) -> Message:
+        """One frame of 16-bit little-endian mono samples at the profile's `sample_rate`."""
+        return pcm
+
+    def signal(self) -> list[Message]:
+        """The force-endpoint signal. Not called where the profile has `force_endpoint: false`."""
+        return []
+
+    def closing(self) -> list[Message]:
+        return []
+
+    @abstractmethod
+    def receive(self, message: Message) -> Iterable[Event]:
+        """What a message means. Raise a ProviderError for the vendor's errors."""
+
+    def closed(self, code: int, reason: str) -> ProviderError | None:
+        """The error for the vendor's close, or None for a clean one."""
+        return refusal_by_close(code, reason)
+
+
+class BatchEngine(Adapter, ABC):
+    """A model on this machine. It has a process of its own, and loads untimed in `__init__`."""
+
+    def load_audio(self, path: Path) -> Any:
+        """Turn a file into what `transcribe` takes. This is not timed."""
+        return path
+
+    @abstractmethod
+    def transcribe(self, audio: Any, hints: Hints) -> str | Transcript: ...
+
+
+class StreamingEngine(Adapter, ABC):
+    """A streaming model on this machine. An instance takes one stream after another."""
+
+    @abstractmethod
+    def start(self, hints: Hints) -> None:
+        """Begin a stream, with nothing carried over from the last."""
+
+    @abstractmethod
+    def feed(self, pcm: bytes) -> Iterable[Event]:
+        """Take one frame, and give the partials and finals that it brings."""
+
+    @abstractmethod
+    def finalize(self) -> Iterable[Event]:
+        """Give what is left as finals. No audio follows."""

@@ -1,0 +1,1 @@
+"""Adapters that a profile sets up in YAML alone."""

@@ -1,0 +1,59 @@
+"""The usual meaning of HTTP statuses and WebSocket close codes."""
+
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+from pytest_stt.errors import (
+    AccountError,
+    ProviderError,
+    TimedOutError,
+    TooLongError,
+    TransientError,
+)
+
+_NO_CREDIT = re.compile(r"insufficient[_ ](quota|credit|funds|balance)", re.IGNORECASE)
+_TOO_LONG = re.compile(
+    r"too[_ ](long|large|big)|longer than|larger than"
+    r"|(duration|length|size).{0,60}(exceed|limit|max)"
+    r"|(exceed|max).{0,60}(duration|length|size|seconds|minutes)",
+    re.IGNORECASE,
+)
+_RETRIED_CLOSES = frozenset({1001, 1005, 1006, 1011, 1012, 1013, 1014})
+
+
+def refusal_by_status(status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
+    message = f"HTTP {status}: {body.strip() or 'no reason given'}"
+    if status in (401, 402, 403) or _NO_CREDIT.search(body):
+        return AccountError(message)
+    if status in (408, 429) or status >= 500:
+        kind = _GatewayTimeOutError if status in (408, 504) else TransientError
+        return kind(message, retry_after(headers))
+    if status == 413 or _TOO_LONG.search(body[:2000]):
+        return TooLongError(message)
+    return ProviderError(message)
+
+
+def refusal_by_close(code: int, reason: str) -> ProviderError | None:
+    if code == 1000:
+        return None
+    message = f"the stream closed with code {code}: {reason or 'no reason given'}"
+    return TransientError(message) if code in _RETRIED_CLOSES else ProviderError(message)
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """The wait that a reply asks for, given in milliseconds, in seconds or as a date."""
+    try:
+        if milliseconds := headers.get("retry-after-ms"):
+            return float(milliseconds) / 1000
+        value = headers.get("retry-after", "")
+        if "," in value:
+            return (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
+        return float(value)
+    except (ValueError, TypeError):
+        return None
+
+
+class _GatewayTimeOutError(TransientError, TimedOutError):
+    """Worth a retry and, if that fails too, a shorter cut."""

@@ -1,0 +1,1 @@
+"""One module a hosted vendor: its messages, translated to and from our events."""

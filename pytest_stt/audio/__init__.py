@@ -1,0 +1,1 @@
+"""Decoding, resampling, speech detection and cuts."""

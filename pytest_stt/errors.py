@@ -1,0 +1,50 @@
+"""Whose fault it is, and what the driver does about it.
+
+SetupError            the user's: reported before any audio is sent, with exit code 4
+ProviderError         the provider's: the sample fails and the run goes on
+  TransientError      retried a bounded number of times
+  AccountError        stops that provider
+  TooLongError        the recording is cut shorter
+  TimedOutError       likewise, where the audio is long
+"""
+
+from collections.abc import Sequence
+
+_MOST_PROBLEMS_SHOWN = 50
+
+
+class SetupError(Exception):
+    """A mistake in the options, a profile or a dataset. The message is all that the user sees."""
+
+    @classmethod
+    def listing(cls, problems: Sequence[str]) -> "SetupError":
+        if len(problems) == 1:
+            return cls(problems[0])
+        lines = [f"{len(problems)} problems:", *problems[:_MOST_PROBLEMS_SHOWN]]
+        if len(problems) > _MOST_PROBLEMS_SHOWN:
+            lines.append(f"and {len(problems) - _MOST_PROBLEMS_SHOWN} more")
+        return cls("\n  ".join(lines))
+
+
+class ProviderError(Exception):
+    """The provider gave no transcript."""
+
+
+class TransientError(ProviderError):
+    """A rate limit, a server fault or a dropped connection."""
+
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class AccountError(ProviderError):
+    """A rejected key, an empty account or an engine that won't load: no sample can succeed."""
+
+
+class TooLongError(ProviderError):
+    """The provider refused the audio's length or size, or said that it cut its answer short."""
+
+
+class TimedOutError(ProviderError):
+    """The provider did not answer in time."""

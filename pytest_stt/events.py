@@ -1,0 +1,91 @@
+"""What a provider's replies mean, in the same terms for every provider."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+
+Message = str | bytes
+"""A WebSocket message: text or binary."""
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """What a request is billed by. The driver measures the seconds that a vendor leaves out."""
+
+    audio_seconds: float | None = None
+    session_seconds: float | None = None
+    processing_seconds: float | None = None
+    tokens: Mapping[str, int] = field(default_factory=dict)
+    """Disjoint counts of `audio_input`, `text_input`, `input` (unsplit), `output`, `reasoning`."""
+
+    def __add__(self, other: "Usage") -> "Usage":
+        def total(a: float | None, b: float | None) -> float | None:
+            return None if a is None and b is None else (a or 0.0) + (b or 0.0)
+
+        kinds = {**self.tokens, **other.tokens}
+        return Usage(
+            total(self.audio_seconds, other.audio_seconds),
+            total(self.session_seconds, other.session_seconds),
+            total(self.processing_seconds, other.processing_seconds),
+            {kind: self.tokens.get(kind, 0) + other.tokens.get(kind, 0) for kind in kinds},
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class _Text:
+    text: str
+
+    def __post_init__(self) -> None:
+        # A null where the transcript should be is a failure, never an empty transcript.
+        if not isinstance(self.text, str):
+            raise TypeError(f"the transcript is {self.text!r:.80}, not a string")
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript(_Text):
+    """The answer to a batch request."""
+
+    usage: Usage = field(default_factory=Usage)
+    last_word_end: float | None = None
+    """Seconds into the clip, where the reply has word times. It helps to spot truncation."""
+
+
+@dataclass(frozen=True, slots=True)
+class Partial(_Text):
+    """All the text since the last final. It replaces the partial before it."""
+
+    joined: bool = False
+    """The text brings its own spaces, so none is put before it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Final(_Text):
+    """Text that will not change, and that follows the finals before it."""
+
+    joined: bool = False
+    key: Hashable | None = None
+    """What identifies this final at the vendor. A later one with the same key is dropped."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ready:
+    """The vendor now takes audio."""
+
+
+@dataclass(frozen=True, slots=True)
+class Acknowledged:
+    """The vendor has answered the force-endpoint signal in full."""
+
+
+@dataclass(frozen=True, slots=True)
+class Done:
+    """The vendor has said that nothing more will come."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A message that the protocol wants sent in answer to the one received."""
+
+    message: Message
+
+
+Event = Partial | Final | Ready | Acknowledged | Done | Reply | Usage

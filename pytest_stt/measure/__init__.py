@@ -1,0 +1,1 @@
+"""The one driver: pacing, clock, limits and retries."""

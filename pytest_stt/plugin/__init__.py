@@ -1,0 +1,1 @@
+"""pytest's side: options, items, fixtures and the terminal."""

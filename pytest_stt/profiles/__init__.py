@@ -1,0 +1,1 @@
+"""Provider profiles: their form, and finding them by name."""

@@ -1,0 +1,83 @@
+"""What a provider said and when, before any scoring. A run's folder stores these."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from pytest_stt.events import Usage
+
+Mode = Literal["batch", "streaming"]
+MODES: tuple[Mode, ...] = ("batch", "streaming")
+
+
+class Cell(NamedTuple):
+    """One sample × provider × mode."""
+
+    provider: str
+    mode: Mode
+    dataset: str
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class TimedEvent:
+    at: float
+    """Seconds since the stream's audio began."""
+    kind: Literal["partial", "final", "acknowledged"]
+    text: str = ""
+    joined: bool = False
+    lag: float = 0.0
+    """How long our event loop was held up just before the stamp, and so how late it can be."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stream:
+    events: list[TimedEvent]
+    clock_start: float
+    """When the signal was sent or, without one, the frame that holds the end of speech."""
+    signalled: bool
+    frame_delay: float = 0.0
+    """How late its frames left, at p99."""
+    loop_lag: float = 0.0
+    """The longest that our event loop was held up during the stream."""
+    lead_in_lag: float = 0.0
+    """The same, over the last second before the clock started."""
+    engine_load: float | None = None
+    """A local engine's working time per second of audio. Above 1, it falls behind."""
+
+
+@dataclass(frozen=True, slots=True)
+class Take:
+    """The attempt at a piece that succeeded."""
+
+    start: float
+    end: float
+    speech_end: float | None = None
+    usage: Usage = field(default_factory=Usage)
+    text: str = ""
+    """The transcript of a batch request. A stream's text is in its events."""
+    last_word_end: float | None = None
+    response_time: float | None = None
+    poll_interval: float | None = None
+    lag: float = 0.0
+    """As `TimedEvent.lag`, for the end of a batch request."""
+    stream: Stream | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    provider: str
+    mode: Mode
+    dataset: str
+    id: str
+    takes: list[Take]
+    error: str | None = None
+    retries: int = 0
+    cost: float | None = None
+    """Dollars, with the attempts and cuts that were not kept."""
+    cut_seconds: float | None = None
+    """The longest piece allowed, where the sample was cut."""
+    concurrency: int = 1
+
+    @property
+    def cell(self) -> Cell:
+        return Cell(self.provider, self.mode, self.dataset, self.id)

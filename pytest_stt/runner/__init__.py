@@ -1,0 +1,1 @@
+"""A run from options to results, the same under pytest and under the command."""
