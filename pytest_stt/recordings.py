@@ -8,6 +8,11 @@ from pytest_stt.events import Usage
 Mode = Literal["batch", "streaming"]
 MODES: tuple[Mode, ...] = ("batch", "streaming")
 
+NATURAL_WINDOW = 2.0
+"""Seconds after the end of speech within which a natural final counts."""
+PATIENCE = 5.0
+"""Seconds after the end of speech by which "nothing arrives"."""
+
 
 class Cell(NamedTuple):
     """One sample × provider × mode."""
@@ -27,6 +32,14 @@ class TimedEvent:
     joined: bool = False
     lag: float = 0.0
     """How long our event loop was held up just before the stamp, and so how late it can be."""
+
+    @property
+    def has_text(self) -> bool:
+        return bool(self.text.strip())
+
+    @property
+    def stops_clock(self) -> bool:
+        return self.kind == "final" and self.has_text
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,100 @@
+"""The streaming rules: from a stream's timed events to its path, texts and latencies."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from pytest_stt.recordings import NATURAL_WINDOW, PATIENCE, Stream, TimedEvent
+from pytest_stt.results import EndpointPath
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    path: EndpointPath
+    text: str = ""
+    partial_text: str = ""
+    time_to_final: float | None = None
+    time_to_first_partial: float | None = None
+    time_to_complete: float | None = None
+    signed_time_to_final: float | None = None
+    stand_in: bool = False
+    timed_by: tuple[TimedEvent, ...] = ()
+    """The events after the end of speech whose stamps gave the latencies."""
+
+
+def settle(stream: Stream) -> Turn:
+    before = [event for event in stream.events if event.at <= stream.clock_start]
+    after = stream.events[len(before) :]
+    choose = _after_signal if stream.signalled else _without_signal
+    path, counted = choose(after, stream.clock_start)
+
+    heard = _without_withdrawn(before) + counted
+    spoken = [event for event in heard if event.has_text]
+    if not spoken:
+        return Turn("none")
+    answers = [event for event in counted if event.has_text]
+    finals = [event for event in answers if event.kind == "final"]
+    stand_in = not finals and spoken[-1].kind == "partial"
+    if not finals and not stand_in:
+        path = "early"
+    first_final, last_text = (finals[0], finals[-1]) if finals else (spoken[-1], spoken[-1])
+    first_partial = answers[0] if answers else spoken[-1]
+
+    def latency(event: TimedEvent) -> float:
+        return max(0.0, event.at - stream.clock_start)
+
+    return Turn(
+        path=path,
+        text=_text_at(heard, last_text),
+        partial_text=_text_at(heard, first_partial),
+        time_to_final=latency(first_final),
+        time_to_first_partial=latency(first_partial),
+        time_to_complete=latency(last_text),
+        signed_time_to_final=first_final.at - stream.clock_start,
+        stand_in=stand_in,
+        timed_by=(first_final, first_partial, last_text) if answers else (),
+    )
+
+
+def join(events: Iterable[TimedEvent]) -> str:
+    """The texts in order, spaced unless they bring their own spaces."""
+    parts = (event.text if event.joined else " " + event.text.strip() for event in events)
+    return "".join(parts).strip()
+
+
+def _after_signal(
+    events: Sequence[TimedEvent], start: float
+) -> tuple[EndpointPath, list[TimedEvent]]:
+    """All that came up to the acknowledgement or, where there was none, the close."""
+    counted = list(takewhile(lambda event: event.kind != "acknowledged", events))
+    in_time = [event for event in events if event.at - start <= PATIENCE]
+    if any(event.stops_clock for event in counted if event.at - start <= PATIENCE):
+        return "forced", counted
+    acknowledged = any(event.kind == "acknowledged" for event in in_time)
+    return ("last_partial" if acknowledged else "unanswered"), counted
+
+
+def _without_signal(
+    events: Sequence[TimedEvent], start: float
+) -> tuple[EndpointPath, list[TimedEvent]]:
+    window = [event for event in events if event.at - start <= NATURAL_WINDOW]
+    if any(event.stops_clock for event in window):
+        return "natural", window
+    for late in events[len(window) :]:
+        if late.at - start <= PATIENCE and late.has_text:
+            # One message can hold a final and the partial that follows it.
+            return "late_partial", [event for event in events if event.at <= late.at]
+    return "last_partial", window
+
+
+def _without_withdrawn(events: Sequence[TimedEvent]) -> list[TimedEvent]:
+    """Drop the partials that a final has replaced, even an empty one."""
+    last_final = max((i for i, event in enumerate(events) if event.kind == "final"), default=0)
+    return [e for i, e in enumerate(events) if e.kind == "final" or i >= last_final]
+
+
+def _text_at(events: Sequence[TimedEvent], last: TimedEvent) -> str:
+    """The finals before an event, and the event's own text."""
+    earlier = takewhile(lambda event: event is not last, events)
+    finals = [e for e in earlier if e.kind == "final" and (e.joined or e.has_text)]
+    return join([*finals, last])
