@@ -1,0 +1,107 @@
+"""Deepgram's Nova models, at /v1/listen."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+from pytest_stt.adapters import wire
+from pytest_stt.adapters.base import BatchAdapter, HostedAdapter, Http, StreamingAdapter
+from pytest_stt.clips import Clip, Hints
+from pytest_stt.errors import ProviderError
+from pytest_stt.events import Acknowledged, Event, Final, Message, Partial, Transcript, Usage
+from pytest_stt.profiles.model import Settings
+
+_MODELS_WITH_KEYWORDS = ("nova-2", "enhanced", "base")
+
+
+class DeepgramAdapter(HostedAdapter):
+    @classmethod
+    def check(cls, settings: Settings) -> None:
+        if not settings.model and "model" not in settings.params:
+            raise ValueError("`model` is missing, and Deepgram would fall back on its oldest")
+
+    def headers(self) -> dict[str, str]:
+        return {"Authorization": f"Token {self.key}"} if self.key else {}
+
+    def refusal(self, status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
+        # A refused upgrade has its reason in a header.
+        return super().refusal(status, body.strip() or headers.get("dg-error", ""), headers)
+
+
+class Batch(DeepgramAdapter, BatchAdapter):
+    defaults: ClassVar = {"formats": ("wav", "flac", "mp3", "ogg", "opus", "m4a", "webm")}
+
+    async def transcribe(self, clip: Clip, hints: Hints, http: Http) -> Transcript:
+        own = _recognition(self.settings, hints)
+        if self.settings.params.get("detect_language"):
+            own["language"] = None
+        elif hints.language is None and "language" not in self.settings.params:
+            own["detect_language"] = True
+        response = await http.request(
+            "POST",
+            wire.with_query("/v1/listen", wire.fields(own, self.settings.params)),
+            content=clip.data,
+            headers={"Content-Type": clip.mime_type},
+        )
+        reply = response.json()
+        best = reply["results"]["channels"][0]["alternatives"][0]
+        words = best.get("words")
+        return Transcript(
+            best["transcript"],
+            Usage(audio_seconds=reply.get("metadata", {}).get("duration")),
+            last_word_end=words[-1].get("end") if words else None,
+        )
+
+
+class Streaming(DeepgramAdapter, StreamingAdapter):
+    acknowledges = True
+
+    async def address(self, http: Http) -> str:
+        own = {
+            **_recognition(self.settings, self.hints),
+            # A stream can't detect its language, but `multi` takes any of the common ones.
+            "language": self.hints.language or "multi",
+            "encoding": "linear16",
+            "sample_rate": self.settings.sample_rate,
+            "channels": 1,
+            "interim_results": True,
+            "endpointing": False if self.settings.force_endpoint else None,
+        }
+        return wire.socket_url(self.settings, "/v1/listen", wire.fields(own, self.settings.params))
+
+    def signal(self) -> list[Message]:
+        return [wire.message("Finalize")]
+
+    def closing(self) -> list[Message]:
+        return [wire.message("CloseStream")]
+
+    def receive(self, message: Message) -> Iterator[Event]:
+        reply = json.loads(message)
+        match reply["type"]:
+            case "Results":
+                yield from _results(reply)
+            case "Metadata":
+                yield Usage(audio_seconds=reply.get("duration"))
+            case "Error":
+                raise ProviderError(f"Deepgram sent an error: {wire.as_text(reply)}")
+
+
+def _recognition(settings: Settings, hints: Hints) -> dict[str, Any]:
+    older = (settings.model or "").startswith(_MODELS_WITH_KEYWORDS)
+    return {
+        "model": settings.model,
+        "language": hints.language,
+        "keywords" if older else "keyterm": hints.key_terms,
+    }
+
+
+def _results(reply: Mapping[str, Any]) -> Iterator[Event]:
+    text = reply["channel"]["alternatives"][0]["transcript"]
+    if not reply.get("is_final"):
+        yield Partial(text)
+        return
+    # Only a final with the same words at the same place in the audio is a repeat.
+    key = (reply["start"], reply.get("duration"), text) if "start" in reply else None
+    yield Final(text, key=key)
+    if reply.get("from_finalize"):
+        yield Acknowledged()

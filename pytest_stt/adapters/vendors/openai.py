@@ -1,0 +1,202 @@
+"""OpenAI's transcription call, which many other servers copy, and its Realtime transcription."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from pytest_stt.adapters import wire
+from pytest_stt.adapters.base import BatchAdapter, Http, StreamingAdapter
+from pytest_stt.clips import Clip, Hints
+from pytest_stt.errors import AccountError, ProviderError, TooLongError, TransientError
+from pytest_stt.events import (
+    Acknowledged,
+    Event,
+    Final,
+    Message,
+    Partial,
+    Ready,
+    Reply,
+    Transcript,
+    Usage,
+)
+from pytest_stt.profiles.model import Settings, Strict
+
+_MODELS_WITH_LISTS = ("gpt-transcribe", "gpt-live-transcribe")
+_MODELS_WITHOUT_PROMPT = ("gpt-realtime-whisper", "gpt-4o-transcribe-diarize")
+_MODELS_WITHOUT_VAD = ("gpt-live-transcribe", "gpt-realtime-whisper")
+_GPT_4O_MOST_OUTPUT_TOKENS = 2000
+_REALTIME_RATE = 24_000
+_TRANSCRIPTION = "conversation.item.input_audio_transcription."
+
+
+class Batch(BatchAdapter):
+    class Options(Strict):
+        path: str = "/audio/transcriptions"
+        auto_language: str | None = None
+        """The `language` that asks for detection, on a server that otherwise assumes English."""
+
+    async def transcribe(self, clip: Clip, hints: Hints, http: Http) -> Transcript:
+        options = self.Options(**self.settings.options)
+        own = {
+            "response_format": "json",
+            **_recognition(self.settings, hints.base_language or options.auto_language, hints),
+        }
+        form = {
+            f"{name}[]" if isinstance(value, list | tuple) and name[-2:] != "[]" else name: value
+            for name, value in wire.merged(own, self.settings.params).items()
+        }
+        response = await http.request(
+            "POST", options.path, data=wire.fields(form, {}), files={"file": clip.upload}
+        )
+        reply = response.json()
+        if reply.get("error"):
+            # whisper.cpp reports its errors with status 200.
+            raise self.refusal(response.status_code, response.text, response.headers)
+        usage = _usage(reply)
+        is_gpt_4o = (self.settings.model or "").startswith("gpt-4o")
+        if is_gpt_4o and usage.tokens.get("output", 0) >= _GPT_4O_MOST_OUTPUT_TOKENS:
+            raise TooLongError("the transcript stopped at the model's limit of output tokens")
+        return Transcript(reply["text"], usage)
+
+    @classmethod
+    def check(cls, settings: Settings) -> None:
+        if settings.params.get("stream") or "json" not in str(
+            settings.params.get("response_format") or "json"
+        ):
+            raise ValueError(
+                "params: the reply must be JSON, so drop `stream` or `response_format`"
+            )
+
+
+@dataclass(slots=True)
+class _Item:
+    """One committed stretch of audio, or the one that is still open."""
+
+    text: str = ""
+    complete: bool = False
+
+
+class Streaming(StreamingAdapter):
+    defaults: ClassVar = {"sample_rate": _REALTIME_RATE}
+    greets = True
+    acknowledges = True
+
+    def __init__(self, settings: Settings, key: str | None, hints: Hints) -> None:
+        super().__init__(settings, key, hints)
+        self._waiting: dict[str, _Item] = {}
+        self._completed: set[str] = set()
+        self._signalled = False
+        self._signalled_item: str | None = None
+
+    @classmethod
+    def check(cls, settings: Settings) -> None:
+        if not settings.model:
+            raise ValueError("`model` is missing")
+        if settings.sample_rate != _REALTIME_RATE:
+            raise ValueError(f"sample_rate: OpenAI Realtime takes only {_REALTIME_RATE}")
+        if not settings.force_endpoint and settings.model.startswith(_MODELS_WITHOUT_VAD):
+            raise ValueError(f"force_endpoint: {settings.model} gives no final without the signal")
+
+    async def address(self, http: Http) -> str:
+        return wire.socket_url(self.settings, "/realtime", {"intent": ["transcription"]})
+
+    def audio(self, pcm: bytes) -> Message:
+        return wire.message("input_audio_buffer.append", audio=wire.base64_text(pcm))
+
+    def signal(self) -> list[Message]:
+        self._signalled = True
+        return [wire.message("input_audio_buffer.commit")]
+
+    def receive(self, message: Message) -> Iterator[Event]:
+        event = json.loads(message)
+        match event["type"].removeprefix(_TRANSCRIPTION):
+            case "session.created":
+                yield Reply(wire.message("session.update", session=self._session()))
+            case "session.updated":
+                yield Ready()
+            case "input_audio_buffer.committed":
+                self._item(event)
+                if self._signalled:
+                    self._signalled_item = event["item_id"]
+                    yield from self._acknowledgement()
+            case "delta" if event.get("delta") and event["item_id"] not in self._completed:
+                self._item(event).text += event["delta"]
+                yield Partial(" ".join(i.text.strip() for i in self._waiting.values() if i.text))
+            case "completed" if event["item_id"] not in self._completed:
+                yield from self._complete(event)
+            case "error" if event["error"].get("code") == "input_audio_buffer_commit_empty":
+                yield Acknowledged()
+            case "error" | "failed":
+                raise _error(event["error"])
+
+    def _session(self) -> dict[str, Any]:
+        params = dict(self.settings.params)
+        audio_input = {
+            "format": {"type": "audio/pcm", "rate": _REALTIME_RATE},
+            # An explicit null: leaving it out keeps the server's own detection.
+            "turn_detection": None if self.settings.force_endpoint else {"type": "server_vad"},
+            **{
+                key: params.pop(key)
+                for key in ("turn_detection", "noise_reduction")
+                if key in params
+            },
+        }
+        own = _recognition(self.settings, self.hints.base_language, self.hints)
+        audio_input["transcription"] = wire.merged(own, params.pop("transcription", {}) | params)
+        return {"type": "transcription", "audio": {"input": audio_input}}
+
+    def _item(self, event: Mapping[str, Any]) -> _Item:
+        if event["item_id"] in self._completed:
+            return _Item()
+        return self._waiting.setdefault(event["item_id"], _Item())
+
+    def _complete(self, event: Mapping[str, Any]) -> Iterator[Event]:
+        """Items can complete out of order, so each waits for those before it."""
+        finished = self._item(event)
+        finished.text, finished.complete = event["transcript"], True
+        self._completed.add(event["item_id"])
+        yield _usage(event)
+        for name, item in list(self._waiting.items()):
+            if not item.complete:
+                break
+            del self._waiting[name]
+            yield Final(item.text)
+        yield from self._acknowledgement()
+
+    def _acknowledgement(self) -> Iterator[Event]:
+        if self._signalled_item in self._completed and self._signalled_item not in self._waiting:
+            yield Acknowledged()
+
+
+def _recognition(settings: Settings, language: str | None, hints: Hints) -> dict[str, Any]:
+    """The model, and the hints in the form that this model takes."""
+    model = settings.model or ""
+    if settings.params.keys() & {"language", "languages", "languages[]"}:
+        language = None  # The two forms are refused together.
+    if model.startswith(_MODELS_WITH_LISTS):
+        return {"model": model, "languages": language and [language], "keywords": hints.key_terms}
+    prompt = "" if model.startswith(_MODELS_WITHOUT_PROMPT) else ", ".join(hints.key_terms)
+    return {"model": settings.model, "language": language, "prompt": prompt or None}
+
+
+def _usage(reply: Mapping[str, Any]) -> Usage:
+    match reply.get("usage"):
+        case {"type": "duration", "seconds": seconds}:
+            return Usage(audio_seconds=seconds)
+        case {"input_tokens": int(total), "output_tokens": int(output)} as usage:
+            details = usage.get("input_token_details") or {}
+            audio, text = details.get("audio_tokens") or 0, details.get("text_tokens") or 0
+            counts = {"audio_input": audio, "text_input": text, "input": total - audio - text}
+            return Usage(tokens={k: n for k, n in counts.items() if n > 0} | {"output": output})
+    return Usage()
+
+
+def _error(error: Mapping[str, Any]) -> ProviderError:
+    kinds = {error.get("code"), error.get("type")}
+    message = f"OpenAI sent an error: {wire.as_text(error)}"
+    if kinds & {"invalid_api_key", "insufficient_quota"}:
+        return AccountError(message)
+    if kinds & {"server_error", "rate_limit_exceeded", "rate_limit_error"}:
+        return TransientError(message)
+    return ProviderError(message)
