@@ -5,16 +5,27 @@ in every later release, so a new field always has a default.
 """
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pytest_stt.events import Usage
 from pytest_stt.recordings import Cell, Mode
 
 SCHEMA = 1
+OVERALL = "overall"
+"""The `dataset` of a row that spans all datasets."""
 
 EndpointPath = Literal[
     "forced", "early", "natural", "late_partial", "last_partial", "unanswered", "none"
 ]
+
+
+class RowKey(NamedTuple):
+    provider: str
+    mode: Mode
+    dataset: str
+
+    def __str__(self) -> str:
+        return "/".join(self)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -76,10 +87,30 @@ class SampleResult:
     substitutions: int | None = None
     insertions: int | None = None
     deletions: int | None = None
+    words_in_silence: int | None = None
+    """Words returned, where the reference has none."""
+    key_terms_spoken: int = 0
+    """Occurrences of the key terms in the reference."""
+    missed_key_terms: list[str] = field(default_factory=list)
+    """One entry for each of those occurrences that the hypothesis lacks."""
+    numbers_spoken: int = 0
+    """Numbers, IDs and spelled names in the reference."""
+    missed_numbers: list[str] = field(default_factory=list)
+    insertion_runs: int | None = None
+    baseline_wer: float | None = None
+    """Of the baseline's transcript, scored against this reference."""
 
     @property
     def cell(self) -> Cell:
         return Cell(self.provider, self.mode, self.dataset, self.id)
+
+    @property
+    def row_key(self) -> RowKey:
+        return RowKey(self.provider, self.mode, self.dataset)
+
+    @property
+    def edits(self) -> int:
+        return (self.substitutions or 0) + (self.insertions or 0) + (self.deletions or 0)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -109,6 +140,12 @@ class Row:
     partial_wer: float | None = None
     cer: float | None = None
     words_in_silence: int | None = None
+    """None where no reference is empty."""
+    key_term_recall: float | None = None
+    number_accuracy: float | None = None
+    insertion_runs: int | None = None
+    partial_revisions: float | None = None
+    """The share of the words shown in partials that were later changed."""
     speed_factor: float | None = None
     poll_interval: float | None = None
     price_per_1000_min: float | None = None
@@ -123,6 +160,82 @@ class Row:
     time_to_first_partial: Latency | None = None
     time_to_complete: Latency | None = None
 
+    @property
+    def key(self) -> RowKey:
+        return RowKey(self.provider, self.mode, self.dataset)
+
+
+@dataclass(slots=True, kw_only=True)
+class Slice(Row):
+    """The samples of a row that share one value of a field."""
+
+    field: str
+    value: str | None
+    """None for the samples that lack the field."""
+
+
+@dataclass(slots=True, kw_only=True)
+class Change:
+    """One metric against the baseline, over the samples that both sides have."""
+
+    metric: str
+    baseline: float
+    value: float
+    change: float
+    interval: tuple[float, float]
+    """Of the change. Each end is a one-sided 95% bound."""
+    detectable: float
+    """The smallest worsening that a run like this one catches four times in five."""
+    outcome: Literal["worse", "better", "within_noise"]
+
+
+@dataclass(slots=True, kw_only=True)
+class Regression:
+    """A sample that got worse. Today's texts are in `Results.samples`."""
+
+    id: str
+    baseline_wer: float
+    wer: float
+    baseline_hypothesis: str
+
+
+@dataclass(slots=True, kw_only=True)
+class Comparison:
+    """One row against its row in the baseline."""
+
+    provider: str
+    mode: Mode
+    dataset: str
+    baseline_provider: str
+    baseline_dataset: str
+    paired: int
+    only_in_run: list[str] = field(default_factory=list)
+    only_in_baseline: list[str] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    regressions: list[Regression] = field(default_factory=list)
+    """The few samples that added most to the row's WER, worst first."""
+    notes: list[str] = field(default_factory=list)
+    """Whatever is not like for like."""
+
+    @property
+    def key(self) -> RowKey:
+        return RowKey(self.provider, self.mode, self.dataset)
+
+
+@dataclass(slots=True, kw_only=True)
+class Lead:
+    """How far one provider is ahead of another, on the samples that both have."""
+
+    mode: Mode
+    dataset: str
+    metric: str
+    ahead: str
+    behind: str
+    difference: float
+    interval: tuple[float, float]
+    """95%, of the difference."""
+    within_noise: bool
+
 
 @dataclass(slots=True, kw_only=True)
 class Verdict:
@@ -132,9 +245,19 @@ class Verdict:
     provider: str | None = None
     mode: Mode | None = None
     dataset: str | None = None
+    slice: str | None = None
+    """`FIELD=VALUE`, where the gate binds slices."""
     value: float | None = None
+    limit: float | None = None
+    change: Change | None = None
     passed: bool
     message: str = ""
+
+    @property
+    def subject(self) -> str:
+        """The row and slice that were judged, or nothing."""
+        row = "/".join(filter(None, (self.provider, self.mode, self.dataset)))
+        return f"{row}[{self.slice}]" if self.slice else row
 
 
 @dataclass(slots=True, kw_only=True)
@@ -173,6 +296,8 @@ class RunInfo:
     gates: list[str] = field(default_factory=list)
     slices: list[str] = field(default_factory=list)
     shard: Shard | None = None
+    limit: int | None = None
+    """`--stt-limit`, where it was given."""
     planned: int | None = None
     """Cells in the whole matrix, over all shards."""
     selected: int | None = None
@@ -191,5 +316,13 @@ class Results:
     rows: list[Row] = field(default_factory=list)
     overall: list[Row] = field(default_factory=list)
     """A row for each provider and mode over all datasets, where there are several."""
+    slices: list[Slice] = field(default_factory=list)
+    leads: list[Lead] = field(default_factory=list)
+    """Each provider against those ranked below it, down to the first clear difference."""
+    baseline_run: str | None = None
+    """The id of the run that `comparisons` are against."""
+    comparisons: list[Comparison] = field(default_factory=list)
     gates: list[Verdict] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    """What fails the run apart from its gates, such as failed samples that no gate allows."""
     samples: list[SampleResult] = field(default_factory=list)
