@@ -1,0 +1,154 @@
+"""Which column of a manifest holds what, and the entry that a row makes."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from pytest_stt.datasets import cells
+from pytest_stt.datasets.listing import Entry, Layout, Listing, RowError, default_id
+
+# For each role, groups of names from the surest to the least. Two of one group are ambiguous.
+USUAL_NAMES: dict[str, tuple[str, ...]] = {
+    "audio": (
+        "audio audiofilepath audiopath audiofile audiofilename wav wavpath wavfile wavfilename "
+        "filename filepath file path",
+        "recording clip",
+    ),
+    "text": (
+        "text transcript transcription sentence reference groundtruth referencetext",
+        "rawtext normalizedtext rawtranscription txt wrd ref",
+    ),
+    "id": ("id", "uttid utteranceid sampleid segmentid"),
+    "language": ("language", "lang languagecode locale"),
+    "offset": ("offset start starttime",),
+    "end": ("end endtime",),
+    "duration": ("duration",),
+    "channel": ("channel",),
+    "key_terms": ("keyterms",),
+}
+_RANKS = {
+    name: (role, rank)
+    for role, groups in USUAL_NAMES.items()
+    for rank, group in enumerate(groups)
+    for name in group.split()
+}
+_SECONDS_UNIT = re.compile(r"[ _(\[]+(s|secs?|seconds)[)\]]?$")
+
+
+def plain_name(column: str) -> str:
+    """`File Name`, `file_name` and `fileName` are one name, as are `start` and `Start (s)`."""
+    return re.sub(r"[\W_]+", "", _SECONDS_UNIT.sub("", column.strip().casefold()))
+
+
+def usual_role(column: str) -> str | None:
+    return _RANKS.get(plain_name(column), (None,))[0]
+
+
+def find_columns(names: Sequence[str], chosen: Mapping[str, str | None]) -> dict[str, str]:
+    """The column for each role that has one. `chosen` overrides the usual names."""
+    taken = {plain_name(name) for name in chosen.values() if name}
+    ranked: dict[str, dict[int, list[str]]] = {}
+    for name in names:
+        plain = plain_name(name)
+        role, rank = _RANKS.get(plain, ("", 0))
+        if role and role not in chosen and plain not in taken:
+            ranked.setdefault(role, {}).setdefault(rank, []).append(name)
+    found = {role: groups[min(groups)] for role, groups in ranked.items()}
+    for role, wanted in chosen.items():
+        if wanted is not None:
+            alike = [name for name in names if plain_name(name) == plain_name(wanted)]
+            found[role] = [wanted] if wanted in names else alike
+    for role, candidates in found.items():
+        if len(candidates) > 1:
+            raise RowError(
+                f"{' and '.join(map(cells.quoted, candidates))} could each be the {role} column. "
+                f"Rename one, or choose in a dataset YAML: columns: {{{role}: NAME}}"
+            )
+    return {role: candidates[0] for role, candidates in found.items() if candidates}
+
+
+def require_columns(names: Sequence[str], layout: Layout) -> dict[str, str]:
+    """The columns of a header, which must have the audio and all that the YAML names."""
+    columns = find_columns(names, layout.columns)
+    for role in ("audio", *(role for role, name in layout.columns.items() if name)):
+        if role not in columns:
+            raise RowError(missing_column(role, names, layout))
+    return columns
+
+
+def missing_column(role: str, names: Iterable[str], layout: Layout) -> str:
+    among = ", ".join(cells.quoted(name) for name in list(names)[:20]) or "nothing"
+    if wanted := layout.columns.get(role):
+        return f"no column {wanted!r} among {among}"
+    return (
+        f"no {role} column among {among}. "
+        f"Call it {role!r}, or name it in a dataset YAML: columns: {{{role}: NAME}}"
+    )
+
+
+def add_row(listing: Listing, origin: str, row: dict[str, Any], columns: Mapping[str, str]) -> None:
+    """Add a row's entry, or its mistake. What is left of `row` becomes the entry's fields."""
+    try:
+        listing.entries.append(_entry(listing.folder, origin, row, columns))
+    except RowError as error:
+        listing.problems.append(f"{origin}: {error}")
+
+
+def _entry(folder: Path, origin: str, row: dict[str, Any], columns: Mapping[str, str]) -> Entry:
+    given = {}
+    for role, column in columns.items():
+        value = row.pop(column, None)
+        if value is not None and (role == "text" or not isinstance(value, str) or value.strip()):
+            given[role] = value
+    audio = given.get("audio")
+    if isinstance(audio, dict):  # as Hugging Face exports an audio column
+        audio = audio.get("path")
+    if audio is None:
+        raise RowError(f"{columns['audio']!r} names no audio file")
+    audio = cells.as_text(audio, columns["audio"]).strip().replace("\\", "/")
+    entry = Entry(origin, "", audio, None, fields=row)
+    if "text" in given:
+        entry.text = cells.as_text(given["text"], columns["text"])
+    if "language" in given:
+        entry.language = cells.as_text(given["language"], columns["language"]).strip()
+    if "offset" in given or "end" in given:
+        _set_span(entry, given, columns)
+    if "channel" in given:
+        entry.channel = cells.as_channel(given["channel"], columns["channel"])
+        row["channel"] = given["channel"] if entry.channel is None else entry.channel
+    if "key_terms" in given:
+        entry.key_terms = cells.as_terms(given["key_terms"], columns["key_terms"])
+    if "id" in given:
+        entry.id = cells.as_text(given["id"], columns["id"]).strip()
+    else:
+        entry.id = default_id(_relative(audio, folder), entry.offset or None, entry.channel)
+    return entry
+
+
+def _set_span(entry: Entry, given: Mapping[str, Any], columns: Mapping[str, str]) -> None:
+    if "offset" in given:
+        entry.offset = cells.as_seconds(given["offset"], columns["offset"])
+    if "end" in given:
+        entry.end = cells.as_seconds(given["end"], columns["end"])
+    elif "duration" in given:
+        duration = cells.as_seconds(given["duration"], columns["duration"])
+        entry.end = round(entry.offset + duration, 9)
+    cells.checked_end(entry.offset, entry.end)
+
+
+def _relative(audio: str, folder: Path) -> str:
+    parent, slash, name = audio.rpartition("/")
+    return _relative_folder(parent + slash, folder) + name
+
+
+@lru_cache(maxsize=256)
+def _relative_folder(parent: str, folder: Path) -> str:
+    path = Path(parent)
+    if path.is_absolute() and path.drive == folder.drive:
+        parent = Path(os.path.relpath(path, folder)).as_posix()
+    parent = posixpath.normpath(parent)
+    return "" if parent == "." else f"{parent}/"

@@ -1,0 +1,52 @@
+"""What a reader is told, and what it gives back."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+
+class RowError(Exception):
+    """A mistake in one row. Whoever catches it knows the file and line."""
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """What a dataset YAML says about how its files are written."""
+
+    columns: Mapping[str, str | None] = field(default_factory=dict)
+    """For a role such as `text`, the column that has it, or None where no column does."""
+    encoding: str | None = None
+
+
+@dataclass(slots=True)
+class Entry:
+    """A sample as it is declared. Cheap to make, since a limit may keep ten of a million."""
+
+    origin: str
+    id: str
+    audio: str
+    text: str | None
+    language: str | None = None
+    offset: float = 0.0
+    end: float | None = None
+    channel: int | None = None
+    key_terms: tuple[str, ...] = ()
+    fields: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Listing:
+    folder: Path
+    """What the entries' audio paths start from."""
+    entries: list[Entry] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    prepare: Callable[[Sequence[Entry]], None] | None = None
+    """Completes the entries that were chosen, where that costs a download or a read each."""
+
+
+def default_id(path: str, offset: float | None = None, channel: int | None = None) -> str:
+    """Joined by `+`, which pytest's `-k` takes as part of a name."""
+    if offset is not None:
+        path += f"+{offset:.10g}s"
+    return path if channel is None else f"{path}+ch{channel}"
