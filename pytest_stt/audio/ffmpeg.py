@@ -1,0 +1,132 @@
+"""Decoding with PyAV: MP3, M4A, WebM and whatever else soundfile can't read."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain, groupby
+from typing import BinaryIO
+
+import av
+import numpy as np
+from av.container import InputContainer
+
+from pytest_stt.audio import headers
+from pytest_stt.audio.source import (
+    SAMPLES_PER_BLOCK,
+    AudioError,
+    Samples,
+    Source,
+    check_length,
+    truncated,
+)
+
+# Only containers that hold their own audio: a playlist would have FFmpeg open what it names.
+_CONTAINERS = (
+    "aac,ac3,aiff,amr,ape,asf,au,avi,caf,eac3,flac,flv,matroska,mov,mp3,mpeg,mpegts,nistsphere,"
+    "ogg,w64,wav,wv"
+)
+# The others' lengths are estimated from the bit rate, and can be several times too long.
+_DECLARE_LENGTH = ("mov", "matroska", "flac")
+_USUAL_NAMES = {
+    ("mp3", "mp3"): "mp3",
+    ("aac", "aac"): "aac",
+    ("mov", "aac"): "m4a",
+    ("matroska", "opus"): "webm",
+    ("matroska", "vorbis"): "webm",
+}
+# Encoders' padding and careless taggers put a declared length out by a few percent.
+_LEAST_SHARE_PRESENT = 0.9
+_MISSING_SECONDS_ALLOWED = 0.5
+# A tag in mid-stream, as in joined MP3s, reads as a bad packet.
+_BAD_PACKETS_ALLOWED = 5
+_BAD_SHARE_ALLOWED = 0.02
+
+
+def open_source(file: BinaryIO, closing: ExitStack) -> Source:
+    file.seek(0)
+    try:
+        container = av.open(
+            file, "r", options={"format_whitelist": _CONTAINERS}, metadata_errors="ignore"
+        )
+    except (av.FFmpegError, OSError):
+        raise AudioError("is not audio in a known format, or its header is damaged") from None
+    closing.enter_context(container)
+    stream = container.streams.best("audio")
+    if not isinstance(stream, av.AudioStream) or stream.codec_context is None:
+        raise AudioError("has no audio track that can be decoded")
+    kind = container.format.name.partition(",")[0]
+    declared = _declared_seconds(container, stream) if kind in _DECLARE_LENGTH else 0.0
+    check_length(declared)
+    if kind == "mp3":
+        _check_mp3(file, _declared_seconds(container, stream))
+    frames = _frames(container, stream, declared)
+    first = next(frames, None)
+    if first is None:
+        raise AudioError("holds no audio")
+    name = _format_name(container, kind, stream.codec_context.codec.canonical_name)
+    blocks = _blocks(chain([first], frames), first.layout, first.sample_rate)
+    return Source(name, first.sample_rate, first.layout.nb_channels, blocks)
+
+
+def _format_name(container: InputContainer, kind: str, codec: str) -> str:
+    """A name that a vendor lists only if it is likely to read this very file, and this track."""
+    several_tracks = kind != "mp3" and len(container.streams) > 1
+    return (not several_tracks and _USUAL_NAMES.get((kind, codec))) or f"{kind}-{codec}"
+
+
+def _declared_seconds(container: InputContainer, stream: av.AudioStream) -> float:
+    if stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    if container.duration and len(container.streams) == 1:
+        return container.duration / av.time_base
+    return 0.0
+
+
+def _check_mp3(file: BinaryIO, declared: float) -> None:
+    share = headers.mp3_share_present(file)
+    if share is None:
+        return
+    if share < _LEAST_SHARE_PRESENT:
+        raise truncated(share)
+    check_length(declared)
+
+
+def _frames(
+    container: InputContainer, stream: av.AudioStream, declared: float
+) -> Iterator[av.AudioFrame]:
+    good = bad = 0
+    last = None
+    try:
+        for packet in container.demux(stream):
+            try:
+                frames = stream.decode(packet)
+            except av.InvalidDataError:
+                bad += 1
+                continue
+            good += 1
+            for last in frames:
+                yield last
+    except av.FFmpegError as error:
+        raise AudioError(f"is truncated or damaged ({error.strerror})") from None
+    if bad > max(_BAD_PACKETS_ALLOWED, _BAD_SHARE_ALLOWED * good):
+        raise AudioError(f"is damaged: {bad} of its {good + bad} packets can't be decoded")
+    if last is not None and last.pts is not None:
+        reached = last.time + last.samples / last.sample_rate
+        if declared - reached > _MISSING_SECONDS_ALLOWED:
+            raise truncated(reached / declared)
+
+
+def _blocks(
+    frames: Iterator[av.AudioFrame], layout: av.AudioLayout, rate: int
+) -> Iterator[Samples]:
+    """Gather frames into blocks, in the first one's rate and layout even if those change."""
+    channels = layout.nb_channels
+    for _, alike in groupby(frames, _frame_kind):
+        converter = av.AudioResampler("flt", layout, rate, SAMPLES_PER_BLOCK // channels)
+        for frame in chain(alike, [None]):
+            for block in converter.resample(frame):
+                samples = np.asarray(block.to_ndarray(), np.float32)
+                yield samples.reshape(-1, channels)
+
+
+def _frame_kind(frame: av.AudioFrame) -> tuple[int, int, str]:
+    return frame.sample_rate, frame.layout.nb_channels, frame.format.name

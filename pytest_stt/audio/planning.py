@@ -1,0 +1,114 @@
+"""From an inspected sample to the pieces that are sent."""
+
+import hashlib
+import json
+import threading
+from bisect import bisect_left, bisect_right
+from dataclasses import replace
+from itertools import pairwise
+from weakref import WeakValueDictionary
+
+from pytest_stt.audio import vad
+from pytest_stt.audio.cuts import Cutter
+from pytest_stt.audio.decoding import from_pcm, open_file
+from pytest_stt.audio.source import AudioError
+from pytest_stt.audio.store import Store
+from pytest_stt.audio.tracks import Track, decode_tracks, digest_of
+from pytest_stt.clips import BYTES_PER_SAMPLE, Pcm, Piece
+from pytest_stt.samples import AudioFile, Sample
+
+Segments = list[tuple[float, float]]
+
+_locks: "WeakValueDictionary[str, threading.RLock]" = WeakValueDictionary()
+_locks_guard = threading.Lock()
+
+
+def plan_pieces(
+    sample: Sample, *, rate: int, longest: float | None, find_speech: bool
+) -> list[Piece]:
+    """Pieces of at most `longest` seconds that cover the sample exactly once.
+
+    Raises OSError if the cache can't be written, or the file is no longer as it was inspected.
+    """
+    if sample.file is None:
+        raise ValueError(f"the audio of {sample.id} has not been inspected")
+    store = Store()
+    audio = _span(sample, sample.file, rate, store)
+    if longest is None or sample.duration <= longest:
+        whole = Piece(0.0, sample.duration, audio)
+        return [_with_speech(whole, _speech(sample, sample.file, store)) if find_speech else whole]
+    speech = _speech(sample, sample.file, store)
+    length = audio.size // BYTES_PER_SAMPLE
+    cutter = Cutter(
+        length,
+        rate,
+        # One audio sample is kept in hand, so that rounding never takes a piece past the limit.
+        int(longest * rate) - 1,
+        [(round(start * rate), round(end * rate)) for start, end in speech],
+        lambda start, stop: from_pcm(_part(audio, start, stop).read()),
+    )
+    pieces = [
+        Piece(
+            start / rate,
+            sample.duration if stop == length else stop / rate,
+            _part(audio, start, stop),
+        )
+        for start, stop in pairwise([0, *cutter.cuts(), length])
+    ]
+    return [_with_speech(piece, speech) for piece in pieces]
+
+
+def _part(audio: Pcm, start: int, stop: int) -> Pcm:
+    first_byte = audio.first_byte + start * BYTES_PER_SAMPLE
+    return replace(audio, first_byte=first_byte, size=(stop - start) * BYTES_PER_SAMPLE)
+
+
+def _span(sample: Sample, facts: AudioFile, rate: int, store: Store) -> Pcm:
+    """The sample's range of its track, which is decoded now if the cache lacks it."""
+    track = Track(sample.channel, rate)
+    name = track.name(facts.digest, facts.channels)
+    with _lock_for(name):
+        if not track.is_cached(store, facts):
+            _decode_again(sample, facts, track, store)
+    whole = Pcm(store.folder / name, rate, 0, track.size(facts.seconds))
+    length = whole.size // BYTES_PER_SAMPLE
+    start = min(round(sample.offset * rate), length - 1)
+    return _part(whole, start, min(start + track.size(sample.duration) // BYTES_PER_SAMPLE, length))
+
+
+def _decode_again(sample: Sample, facts: AudioFile, track: Track, store: Store) -> None:
+    try:
+        with open_file(sample.audio) as file:
+            if digest_of(file) != facts.digest:
+                raise AudioError("has changed since the run began")
+            decode_tracks(file, facts.digest, [track], store)
+    except AudioError as error:
+        raise OSError(f"{sample.audio} {error}") from None
+
+
+def _speech(sample: Sample, facts: AudioFile, store: Store) -> Segments:
+    key = [facts.digest, sample.channel, sample.offset, sample.duration, vad.describe()]
+    name = f"{hashlib.sha256(json.dumps(key).encode()).hexdigest()}-speech.json"
+    with _lock_for(name):
+        segments = store.read_json(name)
+        if segments is None:
+            segments = vad.speech_segments(_span(sample, facts, vad.RATE, store))
+            store.write_json(name, segments)
+    return [(start, end) for start, end in segments]
+
+
+def _with_speech(piece: Piece, speech: Segments) -> Piece:
+    # A cut lands on a whole audio sample, which can leave a sliver of a segment on its far side.
+    sliver = 0.001
+    first = bisect_right(speech, piece.start + sliver, key=lambda segment: segment[1])
+    last = bisect_left(speech, piece.end - sliver, key=lambda segment: segment[0])
+    within = tuple(
+        (max(start, piece.start), min(end, piece.end)) for start, end in speech[first:last]
+    )
+    return replace(piece, speech=within, speech_end=within[-1][1] if within else piece.end)
+
+
+def _lock_for(name: str) -> threading.RLock:
+    """One lock for each entry, so that threads wait for work under way and don't repeat it."""
+    with _locks_guard:
+        return _locks.setdefault(name, threading.RLock())
