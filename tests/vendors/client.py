@@ -1,0 +1,130 @@
+"""The product's own driver, pointed at a loopback vendor."""
+
+import asyncio
+import os
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from fnmatch import fnmatch
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest import mock
+from urllib.parse import urlsplit
+
+from pytest_stt.clips import Hints, Pcm, Piece
+from pytest_stt.errors import ProviderError
+from pytest_stt.measure.sender import Sender
+from pytest_stt.profiles import load_provider, provider_names
+from pytest_stt.recordings import Take
+from pytest_stt.scoring.endpoint import settle
+from tests.vendors.loopback import KEY, Script, Server, serving
+
+SECONDS = 0.8
+SPEECH_END = 0.6
+KEY_VARIABLE = "LOOPBACK_VENDOR_KEY"
+_NO_PROJECT = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Call:
+    """One piece, to be sent to one server."""
+
+    server: type[Server]
+    profile: str
+    mode: str
+    script: Script = field(default_factory=Script)
+    hints: Hints = field(default_factory=Hints)
+    changes: dict = field(default_factory=dict)
+    """Settings that replace the profile's."""
+
+    @property
+    def settings(self):
+        return provider(self.profile).modes[self.mode]
+
+    def run(self):
+        return run_together([self])[0]
+
+
+@dataclass
+class Outcome:
+    server: Server
+    take: Take | None = None
+    error: ProviderError | None = None
+    retries: int = 0
+    trace: list[str] = field(default_factory=list)
+
+    @property
+    def heard(self):
+        return self.server.heard
+
+    @property
+    def turn(self):
+        assert self.error is None
+        return settle(self.take.stream)
+
+    @property
+    def text(self):
+        assert self.error is None
+        return self.turn.text if self.take.stream else self.take.text.strip()
+
+
+@cache
+def provider(name):
+    with mock.patch.dict(os.environ, AZURE_SPEECH_ENDPOINT="https://resource.invalid/"):
+        return load_provider(name, _NO_PROJECT)
+
+
+@cache
+def built_in(*globs):
+    names = provider_names(_NO_PROJECT)
+    return [name for glob in globs for name in names if fnmatch(name, glob)]
+
+
+def run_together(calls):
+    """The method's waits are real, so the calls share them."""
+
+    async def send_all(folder, servers):
+        return await asyncio.gather(
+            *(_send(call, server, folder) for call, server in zip(calls, servers, strict=True))
+        )
+
+    with ExitStack() as stack:
+        stack.enter_context(mock.patch.dict(os.environ, {KEY_VARIABLE: KEY}))
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        servers = [stack.enter_context(serving(call.server(call.script))) for call in calls]
+        return asyncio.run(send_all(folder, servers))
+
+
+async def _send(call, server, folder):
+    settings = _on_loopback(call.settings, server).model_copy(update=call.changes)
+    outcome = Outcome(server)
+    async with Sender(settings, call.mode, trace=outcome.trace.append) as sender:
+        try:
+            outcome.take = await sender.send(_piece(folder, settings.sample_rate), call.hints)
+        except ProviderError as error:
+            outcome.error = error
+        outcome.retries = sender.retries
+    return outcome
+
+
+def _on_loopback(settings, server):
+    """Only the host changes, so that a wrong path in a profile shows."""
+    base = urlsplit(settings.base_url)
+    scheme = "ws" if base.scheme.startswith("ws") else "http"
+    changes = {
+        "base_url": base._replace(scheme=scheme, netloc=urlsplit(server.url).netloc).geturl(),
+        "api_key_env": settings.api_key_env and KEY_VARIABLE,
+        "requests_per_minute": None,
+        "poll_interval": 0.02,
+        "retries": 0,
+    }
+    return settings.model_copy(update=changes)
+
+
+def _piece(folder, rate):
+    """The servers take any sample but zero for speech."""
+    path = folder / f"{rate}.pcm"
+    size = 2 * round(SECONDS * rate)
+    if not path.exists():
+        path.write_bytes((b"\x01\x10" * round(SPEECH_END * rate)).ljust(size, b"\0"))
+    return Piece(0.0, SECONDS, Pcm(path, rate, 0, size), speech_end=SPEECH_END)

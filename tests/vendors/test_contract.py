@@ -1,0 +1,234 @@
+"""What every hosted adapter must do, against a strict loopback server.
+
+To add a vendor, add `servers/NAME.py`; `servers/deepgram.py` is a short example. It holds:
+
+- A `loopback.Server` with `profiles` (globs of built-in names) and `routes()`. A batch handler
+  calls `hear_file` or `form`, fills in `self.heard`, puts `self.text` in the vendor's reply and
+  returns `await self.transcript(request, reply)`, which also plays the faults. An upload or job
+  stays in `heard.stored` until it is deleted. Override `authorize`, `error` and `failure` as
+  needed.
+- For streaming, a `loopback.Stream` as a route's handler. Its `receive` calls `hear`, `signal` and
+  `finish`. Its `partial`, `final`, `acknowledge` and `fail` write the vendor's messages. Set
+  `heard.natural_endpoints` unless the client turned the vendor's own endpointing off.
+
+Both call `require(condition, why)` for all that the vendor would refuse. Every matching profile is
+then run once, and the first of each mode goes through every scenario. The calls of the selected
+tests run together, so `-k NAME` is quick. For what only one vendor does, use `client.Call(...).run()`
+in a test file of its own.
+"""
+
+from dataclasses import replace
+
+import pytest
+
+from pytest_stt.adapters.base import HostedAdapter
+from pytest_stt.adapters.lookup import adapter_class
+from pytest_stt.clips import Hints
+from pytest_stt.errors import AccountError, TimedOutError, TooLongError, TransientError
+from tests.vendors.client import SECONDS, SPEECH_END, Call, built_in, provider, run_together
+from tests.vendors.loopback import FAULT, KEY, Script, Stream
+from tests.vendors.servers import all_servers
+
+AWKWARD_TERMS = ("Zyrtec", "R&D=50%", 'Zoë"s')
+
+
+def _is_hosted(settings, mode):
+    return issubclass(adapter_class(settings.adapter, mode), HostedAdapter)
+
+
+EVERY = [
+    Call(server, name, mode)
+    for server in all_servers()
+    for name in built_in(*server.profiles)
+    for mode, settings in provider(name).modes.items()
+    if settings.adapter != "buffered"
+]
+FIRST = list({(call.server, call.mode): call for call in reversed(EVERY)}.values())
+BATCH = [call for call in FIRST if call.mode == "batch"]
+STREAMS = [call for call in FIRST if call.mode == "streaming"]
+FORCED = [call for call in STREAMS if call.settings.force_endpoint]
+
+
+def stream_of(call):
+    handlers = call.server().routes().values()
+    return next(h for h in handlers if isinstance(h, type) and issubclass(h, Stream))
+
+
+def can_end_turns_itself(call):
+    settings = call.settings.model_copy(update={"force_endpoint": False})
+    try:
+        adapter_class(settings.adapter, call.mode).check(settings)
+    except ValueError:
+        return False
+    return stream_of(call).early_finals
+
+
+def scenario(calls, hints=None, changes=None, **script):
+    calls = [
+        replace(call, script=Script(**script), hints=hints or Hints(), changes=changes or {})
+        for call in calls
+    ]
+    return pytest.mark.parametrize("call", calls, ids=lambda call: f"{call.profile}-{call.mode}")
+
+
+@pytest.fixture(scope="module")
+def outcomes(request):
+    items = [item for item in request.session.items if item.module is request.module]
+    calls = [item.callspec.params["call"] for item in items if "call" in item.fixturenames]
+    return dict(zip(map(id, calls), run_together(calls), strict=True))
+
+
+@pytest.fixture
+def outcome(outcomes, call):
+    outcome = outcomes[id(call)]
+    print(*outcome.trace, sep="\n")
+    assert outcome.heard.violations == []
+    assert outcome.heard.stored == set()
+    assert KEY not in f"{outcome.error} {outcome.trace}"
+    return outcome
+
+
+def test_every_hosted_profile_has_a_server():
+    hosted = {
+        (name, mode)
+        for name in built_in("*")
+        for mode, settings in provider(name).modes.items()
+        if settings.base_url and settings.adapter != "buffered" and _is_hosted(settings, mode)
+    }
+    assert hosted == {(call.profile, call.mode) for call in EVERY}
+
+
+@scenario(EVERY)
+def test_transcribes(call, outcome):
+    assert outcome.text == "open the door"
+    assert outcome.heard.key_terms == []
+    if call.settings.model:
+        assert outcome.heard.model == call.settings.model
+    if call.mode == "batch":
+        assert outcome.heard.seconds == pytest.approx(SECONDS)
+    else:
+        forced = call.settings.force_endpoint
+        assert outcome.heard.seconds >= SPEECH_END - 1e-6
+        assert outcome.heard.signals == int(forced)
+        assert outcome.heard.natural_endpoints != forced
+        assert outcome.turn.path == ("forced" if forced else "natural")
+
+
+@scenario(FIRST, answer=("Zoë said “null”, 0042 <b>&",))
+def test_text_arrives_unchanged(outcome):
+    assert outcome.text == "Zoë said “null”, 0042 <b>&"
+
+
+@scenario([call for call in FIRST if call.server.takes_language], hints=Hints("de"))
+def test_language_reaches_the_vendor(outcome):
+    assert outcome.text
+    assert outcome.heard.language in ("de", "de-DE", "deu")
+
+
+@scenario(
+    [call for call in FIRST if call.server.takes_key_terms],
+    hints=Hints("en", AWKWARD_TERMS),
+    changes={"key_terms": True},
+)
+def test_key_terms_reach_the_vendor(outcome):
+    assert outcome.text
+    assert outcome.heard.key_terms == list(AWKWARD_TERMS)
+
+
+@scenario(BATCH, answer=())
+def test_an_empty_transcript_is_no_failure(outcome):
+    assert outcome.text == ""
+
+
+@scenario(STREAMS, early=("send it", "to"), answer=("the north", "office"))
+def test_several_finals_are_all_kept(outcome):
+    assert outcome.text == "send it to the north office"
+
+
+@scenario(STREAMS, answer=("open the door",))
+def test_a_partial_is_all_the_text_since_the_last_final(outcome):
+    partials = [
+        event.text.strip() for event in outcome.take.stream.events if event.kind == "partial"
+    ]
+    assert [text for text in partials if text][:2] == ["open", "open the"]
+
+
+@scenario([c for c in FORCED if stream_of(c).early_finals], early=("all said",), answer=())
+def test_nothing_left_to_finalize(outcome):
+    assert (outcome.text, outcome.turn.path) == ("all said", "early")
+
+
+@scenario(STREAMS, answer=())
+def test_nothing_said_at_all(outcome):
+    assert (outcome.text, outcome.turn.path) == ("", "none")
+
+
+@scenario(
+    [call for call in STREAMS if stream_of(call).identifies_finals],
+    early=("yes", "yes"),
+    answer=("please",),
+    repeat=True,
+)
+def test_a_final_sent_twice_counts_once(outcome):
+    assert outcome.text == "yes yes please"
+
+
+@scenario([c for c in FORCED if can_end_turns_itself(c)], changes={"force_endpoint": False})
+def test_without_the_signal_the_vendor_ends_the_turn(outcome):
+    assert (outcome.text, outcome.turn.path) == ("open the door", "natural")
+    assert outcome.heard.signals == 0
+
+
+@scenario(STREAMS, fault="unanswered")
+def test_a_partial_stands_in_for_a_final_that_never_comes(call, outcome):
+    assert outcome.text == "open the"
+    assert outcome.turn.stand_in
+    assert outcome.turn.path == ("unanswered" if call.settings.force_endpoint else "last_partial")
+
+
+@scenario(FIRST, early=("so far",), fault="error")
+def test_an_error_fails_with_the_vendors_reason(outcome):
+    assert FAULT in str(outcome.error)
+    assert not isinstance(outcome.error, AccountError | TooLongError)
+
+
+@scenario(FIRST, early=("so far",), fault="dropped")
+def test_a_dropped_connection_is_worth_a_retry(outcome):
+    assert isinstance(outcome.error, TransientError)
+
+
+@scenario(FIRST, fault="malformed")
+def test_a_malformed_reply_is_a_failure(outcome):
+    assert outcome.error is not None
+
+
+@scenario(FIRST, fault="no_transcript")
+def test_a_reply_without_its_transcript_is_a_failure(outcome):
+    assert outcome.error is not None
+
+
+@scenario(BATCH, fault="silent", changes={"timeout": 4})
+def test_a_silent_server_times_out(outcome):
+    assert isinstance(outcome.error, TimedOutError)
+
+
+@scenario(STREAMS, fault="silent", changes={"timeout": 4})
+def test_a_silent_stream_gives_no_latency(outcome):
+    assert outcome.error is not None or outcome.turn.path == "none"
+
+
+@scenario(FIRST, refusals=(429, 503), changes={"retries": 2})
+def test_a_busy_vendor_is_tried_again(outcome):
+    assert (outcome.text, outcome.retries) == ("open the door", 2)
+
+
+@scenario([c for c in FIRST if c.server.needs_key], key="another", changes={"retries": 2})
+def test_a_rejected_key_stops_the_provider(outcome):
+    assert isinstance(outcome.error, AccountError)
+    assert outcome.retries == 0
+
+
+@scenario(FIRST, refusals=(402,), changes={"retries": 2})
+def test_an_empty_account_stops_the_provider(outcome):
+    assert isinstance(outcome.error, AccountError)
+    assert outcome.retries == 0
