@@ -6,9 +6,15 @@ batch:
   base_url: https://api.deepgram.com
   concurrency: 25 # Pay As You Go allows a project 50.
   max_megabytes: 2000
-  price: {per_audio_minute: 0.0043, as_of: 2027-01-02, source: "https://deepgram.com/pricing, as listed by LiteLLM 1.115.1"}
+  price:
+    per_audio_minute: 0.0043
+    as_of: 2027-01-02
+    source: https://deepgram.com/pricing, by way of LiteLLM 1.115.1's price list
 streaming:
   adapter: deepgram
   base_url: wss://api.deepgram.com
   concurrency: 50 # Pay As You Go allows a project 150.
-  price: {per_audio_minute: 0.0077, as_of: 2027-01-02, source: "https://deepgram.com/pricing, as listed by LiteLLM 1.115.1"}
+  price:
+    per_audio_minute: 0.0077
+    as_of: 2027-01-02
+    source: https://deepgram.com/pricing, by way of LiteLLM 1.115.1's price list

@@ -59,6 +59,35 @@ def pick(data: Any, path: str) -> Any:
         raise LookupError(f"nothing at `{path}` in {as_text(data):.300}") from None
 
 
+def pick_text(data: Any, path: str) -> str:
+    """The text at a path. A list of texts is joined with spaces."""
+    found = pick(data, path)
+    parts = found if isinstance(found, list) else [found]
+    if not all(isinstance(part, str) for part in parts):
+        raise LookupError(f"`{path}` holds {as_text(found):.80}, not text")
+    return " ".join(parts)
+
+
+def matches(data: Any, condition: Mapping[str, Any] | None) -> bool:
+    """Whether each path holds its value, or one of its list of values.
+
+    `*` stands for any value but null, false, 0 and what is empty. None matches nothing.
+    """
+    return condition is not None and all(_holds(data, *entry) for entry in condition.items())
+
+
+def _holds(data: Any, path: str, wanted: Any) -> bool:
+    try:
+        found = _follow(data, _STEP.findall(path))
+    except (LookupError, TypeError, ValueError):
+        found = None
+    if wanted == "*":
+        return bool(found)
+    # Many servers leave out a flag that is false.
+    choices = wanted if isinstance(wanted, list) else [wanted]
+    return any(found == choice or (found is None and choice is False) for choice in choices)
+
+
 def _follow(data: Any, steps: list[str]) -> Any:
     for place, step in enumerate(steps):
         if not isinstance(data, list):

@@ -1,0 +1,8 @@
+description: Deepgram Flux, multilingual
+extends: deepgram-flux
+model: flux-general-multi
+streaming:
+  price:
+    per_audio_minute: 0.0078
+    as_of: 2026-10-02
+    source: https://deepgram.com/pricing, by way of a third party's notes

@@ -1,0 +1,14 @@
+description: Mistral Voxtral Mini Transcribe 3
+model: voxtral-mini-transcribe-3-0
+api_key_env: MISTRAL_API_KEY
+batch:
+  adapter: mistral
+  base_url: https://api.mistral.ai
+  concurrency: 4
+  requests_per_minute: 60 # Seen on a free account.
+  max_megabytes: 500
+  max_seconds: 3600
+  price:
+    per_audio_minute: 0.0035
+    as_of: 2027-01-02
+    source: LiteLLM 1.115.1's price list

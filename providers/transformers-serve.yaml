@@ -1,0 +1,7 @@
+description: Whisper tiny behind `transformers serve`. Extend it with another `model`
+model: openai/whisper-tiny
+batch:
+  adapter: openai
+  base_url: ${TRANSFORMERS_SERVE_BASE_URL:-http://localhost:8000/v1}
+  formats: []
+  max_seconds: 30 # It drops the rest, with no error.

@@ -1,0 +1,7 @@
+description: The speech model that a vLLM server is serving
+batch:
+  adapter: openai
+  base_url: ${VLLM_BASE_URL:-http://localhost:8000/v1}
+  formats: [wav, flac]
+  max_megabytes: 25 # Both limits are the server's defaults.
+  max_seconds: 600

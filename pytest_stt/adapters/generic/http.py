@@ -1,0 +1,147 @@
+"""A batch API over HTTP, described in its profile."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from pytest_stt.adapters import wire
+from pytest_stt.adapters.base import BatchAdapter, Http
+from pytest_stt.adapters.generic.described import (
+    PLACEHOLDERS,
+    Condition,
+    DescribedAdapter,
+    Description,
+    fill_path,
+    reported_error,
+)
+from pytest_stt.adapters.generic.templates import (
+    check_placeholders,
+    fill,
+    matches,
+    pick,
+    pick_text,
+    placeholders,
+)
+from pytest_stt.clips import Clip, Hints
+from pytest_stt.errors import ProviderError
+from pytest_stt.events import Transcript
+from pytest_stt.profiles.model import Settings, Strict
+
+if TYPE_CHECKING:
+    import httpx
+
+_AUDIO = "{audio}"
+_IN_BODY = (*PLACEHOLDERS, "audio_base64", "format", "mime_type")
+
+
+class Polling(Strict):
+    job: str = "id"
+    """Where the first reply has the value for `{job}`."""
+    path: str
+    done: Condition
+    result: str | None = None
+    """The path to fetch the transcript from, if it is not in the last poll's reply."""
+    delete: str | None = None
+
+
+class Request(Description):
+    method: Literal["POST", "PUT"] = "POST"
+    form: dict[str, Any] | None = None
+    """Multipart fields. The one whose value is `{audio}` is the file."""
+    body: dict[str, Any] | None = None
+    """A JSON body. With neither this nor `form`, the body is the audio file."""
+    reply: Literal["json", "text"] = "json"
+    poll: Polling | None = None
+
+
+class Batch(DescribedAdapter, BatchAdapter):
+    # Nothing says what else this server reads.
+    defaults: ClassVar = {"formats": ()}
+    Options = Request
+
+    @classmethod
+    def check(cls, settings: Settings) -> None:
+        super().check(settings)
+        request = Request(**settings.options)
+        if request.form is not None and request.body is not None:
+            raise ValueError("give `form` or `body`, not both")
+        if request.form is not None:
+            files, others = _split_form(request.form)
+            check_placeholders("form", others, _IN_BODY)
+            if not files and "audio_base64" not in placeholders(others):
+                raise ValueError('form: no field holds the file. Add one such as file: "{audio}"')
+        if request.body is not None:
+            check_placeholders("body", request.body, _IN_BODY)
+            if "audio_base64" not in placeholders(request.body):
+                raise ValueError("body: no field holds {audio_base64}")
+        if request.poll:
+            check_placeholders("poll", request.poll.model_dump(), (*PLACEHOLDERS, "job"))
+            if request.reply == "text" and not request.poll.result:
+                raise ValueError("poll: with `reply: text`, `result` must say where the text is")
+
+    async def transcribe(self, clip: Clip, hints: Hints, http: Http) -> Transcript:
+        request = Request(**self.settings.options)
+        values = self.values(hints)
+        response = await self._submit(request, clip, values, http)
+        if request.poll:
+            response = await _await_job(request, request.poll, response, values, http)
+        if request.reply == "text":
+            return Transcript(_plain_text(response))
+        reply = _checked(request, response)
+        return Transcript(pick_text(reply, request.transcript), request.usage.read(reply))
+
+    async def _submit(
+        self, request: Request, clip: Clip, values: Mapping[str, Any], http: Http
+    ) -> "httpx.Response":
+        """`params` go with the body's other fields or, where it has none, in the query."""
+        values = {**values, "format": clip.format, "mime_type": clip.mime_type}
+        if "audio_base64" in placeholders([request.form, request.body]):
+            values["audio_base64"] = wire.base64_text(clip.data)
+        params = self.settings.params
+        content: dict[str, Any]
+        if request.form is not None:
+            files, others = _split_form(request.form)
+            content = {
+                "data": wire.fields(fill(others, values), params),
+                "files": dict.fromkeys(files, clip.upload),
+            }
+        elif request.body is not None:
+            content = {"json": wire.merged(fill(request.body, values), params)}
+        else:
+            content = {"content": clip.data, "headers": {"Content-Type": clip.mime_type}}
+        query = wire.fields(fill(request.query, values), params if "content" in content else {})
+        url = fill_path(request.path, values) if request.path else self.settings.base_url or ""
+        return await http.request(request.method, wire.with_query(url, query), **content)
+
+
+async def _await_job(
+    request: Request, poll: Polling, first: "httpx.Response", values: Mapping[str, Any], http: Http
+) -> "httpx.Response":
+    values = {**values, "job": pick(_checked(request, first), poll.job)}
+    if poll.delete:
+        http.afterwards("DELETE", fill_path(poll.delete, values))
+    while True:
+        await http.pause()
+        response = await http.request("GET", fill_path(poll.path, values))
+        if matches(_checked(request, response), poll.done):
+            break
+    return await http.request("GET", fill_path(poll.result, values)) if poll.result else response
+
+
+def _split_form(form: Mapping[str, Any]) -> tuple[list[str], dict[str, Any]]:
+    files = [name for name, value in form.items() if value == _AUDIO]
+    return files, {name: value for name, value in form.items() if name not in files}
+
+
+def _checked(request: Request, response: "httpx.Response") -> Any:
+    reply = response.json()
+    if matches(reply, request.error):
+        raise reported_error(reply)
+    return reply
+
+
+def _plain_text(response: "httpx.Response") -> str:
+    """A proxy's page or a JSON error must not be scored as speech."""
+    kind = response.headers.get("content-type", "")
+    if "json" in kind or "html" in kind:
+        raise ProviderError(f"expected plain text, but the reply is {kind}: {response.text:.300}")
+    return response.text

@@ -1,0 +1,68 @@
+"""Azure Speech's fast transcription. Azure OpenAI is another product, with OpenAI's protocol."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from pytest_stt.adapters import wire
+from pytest_stt.adapters.base import BatchAdapter, Http
+from pytest_stt.clips import Clip, Hints
+from pytest_stt.errors import ProviderError, TooLongError
+from pytest_stt.events import Transcript, Usage
+
+_URL = "/speechtotext/transcriptions:transcribe?api-version=2025-10-15"
+
+# Azure refuses a language without its region.
+_USUAL_LOCALES = re.findall(
+    r"\S+",
+    """af-ZA am-ET ar-SA az-AZ bg-BG bn-IN bs-BA ca-ES cs-CZ cy-GB da-DK de-DE el-GR en-US es-ES
+    et-EE eu-ES fa-IR fi-FI fil-PH fr-FR ga-IE gl-ES gu-IN he-IL hi-IN hr-HR hu-HU hy-AM id-ID is-IS
+    it-IT ja-JP ka-GE kk-KZ km-KH kn-IN ko-KR lo-LA lt-LT lv-LV mk-MK ml-IN mn-MN mr-IN ms-MY mt-MT
+    my-MM nb-NO ne-NP nl-NL pa-IN pl-PL ps-AF pt-BR ro-RO ru-RU si-LK sk-SK sl-SI so-SO sq-AL sr-RS
+    sv-SE sw-KE ta-IN te-IN th-TH tr-TR uk-UA ur-IN uz-UZ vi-VN zh-CN zu-ZA""",
+)
+_LOCALES = {locale.partition("-")[0]: locale for locale in _USUAL_LOCALES}
+
+
+class Batch(BatchAdapter):
+    """`model` names an enhanced model, such as MAI-Transcribe-2. The standard one has no name."""
+
+    defaults: ClassVar = {"max_seconds": 7190, "max_megabytes": 250}
+
+    def headers(self) -> dict[str, str]:
+        return {"Ocp-Apim-Subscription-Key": self.key} if self.key else {}
+
+    def refusal(self, status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
+        error = super().refusal(status, body, headers)
+        return TooLongError(str(error)) if "AudioLengthLimitExceeded" in body else error
+
+    async def transcribe(self, clip: Clip, hints: Hints, http: Http) -> Transcript:
+        form = {"definition": wire.as_text(self._definition(hints))}
+        response = await http.request("POST", _URL, data=form, files={"audio": clip.upload})
+        reply = response.json()
+        milliseconds = reply.get("durationMilliseconds")
+        return Transcript(
+            " ".join(channel["text"] for channel in reply["combinedPhrases"]),
+            Usage(audio_seconds=None if milliseconds is None else milliseconds / 1000),
+        )
+
+    def _definition(self, hints: Hints) -> dict[str, Any]:
+        model = self.settings.model
+        locale = hints.base_language if model else _locale(hints)
+        own = {
+            "locales": locale and [locale],
+            # The default masks words with asterisks, which would count as errors.
+            "profanityFilterMode": "None",
+            "phraseList": {"phrases": hints.key_terms} if hints.key_terms else None,
+            "enhancedMode": model and {"enabled": True, "model": model},
+        }
+        return wire.merged(own, self.settings.params)
+
+
+def _locale(hints: Hints) -> str | None:
+    if hints.language is None or hints.base_language is None:
+        return None
+    regions = [part.upper() for part in hints.language.split("-")[1:] if len(part) == 2]
+    if regions:
+        return f"{hints.base_language}-{regions[0]}"
+    return _LOCALES.get(hints.base_language, hints.language)

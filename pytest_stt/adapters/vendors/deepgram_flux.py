@@ -1,0 +1,64 @@
+"""Deepgram's Flux models, which stream whole turns at /v2/listen."""
+
+import json
+from collections.abc import Iterator
+from typing import ClassVar
+
+from pytest_stt.adapters import wire
+from pytest_stt.adapters.base import Http, StreamingAdapter
+from pytest_stt.adapters.vendors.deepgram import DeepgramAdapter
+from pytest_stt.errors import ProviderError, TransientError
+from pytest_stt.events import Acknowledged, Event, Final, Message, Partial
+
+# Both are needed: a long enough silence ends a turn whatever the threshold.
+_ONLY_OUR_SIGNAL = {"eot_threshold": 1.0, "eot_timeout_ms": 60_000}
+_CLOSES_WITHOUT_STATUS = (1005, 1006)
+
+
+class Streaming(DeepgramAdapter, StreamingAdapter):
+    defaults: ClassVar = {"chunk_ms": 80}
+    acknowledges = True
+    _closing = False
+
+    async def address(self, http: Http) -> str:
+        multilingual = (self.settings.model or "").endswith("-multi")
+        own = {
+            "model": self.settings.model,
+            "encoding": "linear16",
+            "sample_rate": self.settings.sample_rate,
+            "language_hint": self.hints.base_language if multilingual else None,
+            "keyterm": self.hints.key_terms,
+            **(_ONLY_OUR_SIGNAL if self.settings.force_endpoint else {}),
+        }
+        return wire.socket_url(self.settings, "/v2/listen", wire.fields(own, self.settings.params))
+
+    def signal(self) -> list[Message]:
+        return [wire.message("ForceEndTurn")]
+
+    def closing(self) -> list[Message]:
+        self._closing = True
+        return [wire.message("CloseStream")]
+
+    def receive(self, message: Message) -> Iterator[Event]:
+        reply = json.loads(message)
+        match reply:
+            case {"type": "TurnInfo", "event": "EndOfTurn"}:
+                yield Final(reply["transcript"], key=reply.get("turn_index"))
+                if reply.get("trigger") == "manual":
+                    yield Acknowledged()
+            case {"type": "TurnInfo"}:
+                yield Partial(reply["transcript"])
+            case {"type": "Warning", "code": "FORCE_END_TURN_NO_ACTIVE_TURN"}:
+                yield Acknowledged()
+            case {"type": "Error"}:
+                kind = (
+                    TransientError
+                    if reply.get("code") == "INTERNAL_SERVER_ERROR"
+                    else ProviderError
+                )
+                raise kind(f"Deepgram sent an error: {wire.as_text(reply)}")
+
+    def closed(self, code: int, reason: str) -> ProviderError | None:
+        if self._closing and code in _CLOSES_WITHOUT_STATUS:
+            return None
+        return super().closed(code, reason)

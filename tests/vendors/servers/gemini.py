@@ -1,0 +1,136 @@
+"""Google's Gemini API: generateContent, interactions and file uploads."""
+
+import base64
+import json
+import re
+
+from aiohttp import web
+
+from tests.vendors.loopback import Server, only, require
+
+
+def _snake_case(value):
+    """Requests may spell their keys either way."""
+    if isinstance(value, list):
+        return [_snake_case(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {re.sub("([A-Z])", r"_\1", key).lower(): _snake_case(v) for key, v in value.items()}
+
+
+class Gemini(Server):
+    profiles = ("gemini-3.5-transcribe",)
+
+    def routes(self):
+        return {
+            "POST /v1/models/{model}:generateContent": self.generate,
+            "POST /v1/interactions": self.interact,
+            "POST /upload/v1/files": self.start_upload,
+            "POST /upload/session": self.upload,
+            "GET /v1/files/f1": self.poll,
+            "DELETE /v1/files/f1": self.delete,
+        }
+
+    def authorize(self, request):
+        self.check_key(request.headers.get("x-goog-api-key"))
+
+    def error(self, status, message):
+        if status == 401:
+            status, message = 400, f"API key not valid. {message}"
+        error = {"code": status, "message": message, "status": "INVALID_ARGUMENT"}
+        return web.json_response({"error": error}, status=status)
+
+    async def generate(self, request):
+        body = _snake_case(await request.json())
+        only(body, "contents generation_config")
+        parts = body["contents"][0]["parts"]
+        audio = parts[-1].get("inline_data") or {"uri": parts[-1]["file_data"]["file_uri"]}
+        config = body.get("generation_config", {}).get("audio_transcription_config")
+        prompt = "".join(part.get("text", "") for part in parts)
+        dedicated = self._read(request.match_info["model"], audio, prompt, config)
+        said = {"audioTranscription": {"text": self.text}} if dedicated else {"text": self.text}
+        parts = [{"text": "A door, it seems.", "thought": True}, said]
+        split = [{"modality": "TEXT", "tokenCount": 12}, {"modality": "AUDIO", "tokenCount": 250}]
+        reply = {
+            "candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}],
+            "usageMetadata": {
+                "promptTokenCount": 262,
+                "candidatesTokenCount": 3,
+                "thoughtsTokenCount": 40,
+                "totalTokenCount": 305,
+                "promptTokensDetails": split,
+            },
+        }
+        return await self.transcript(request, reply)
+
+    async def interact(self, request):
+        body = await request.json()
+        only(body, "model store input generation_config")
+        require(body.get("store") is False, "the audio would be kept")
+        parts = body["input"][0]["content"]
+        config = body.get("generation_config", {}).get("transcription_config")
+        self._read(body["model"], parts[-1], "".join(p.get("text", "") for p in parts), config)
+        output = {"type": "model_output", "content": [{"type": "text", "text": self.text}]}
+        usage = {
+            "total_input_tokens": 250,
+            "total_output_tokens": 3,
+            "total_thought_tokens": 0,
+            "total_tokens": 253,
+            "input_tokens_by_modality": [{"modality": "audio", "tokens": 250}],
+        }
+        reply = {"id": "i1", "status": "completed", "steps": [output], "usage": usage}
+        return await self.transcript(request, reply)
+
+    async def start_upload(self, request):
+        require(request.headers.get("X-Goog-Upload-Protocol") == "resumable", "not resumable")
+        require(request.headers.get("X-Goog-Upload-Command") == "start", "not a start")
+        return web.json_response({}, headers={"x-goog-upload-url": f"{self.url}/upload/session"})
+
+    async def upload(self, request):
+        require(request.headers.get("X-Goog-Upload-Command") == "upload, finalize", "not final")
+        require(request.headers.get("X-Goog-Upload-Offset") == "0", "wrong offset")
+        self.hear_file(await request.read())
+        self.heard.stored.add("files/f1")
+        self.state = "PROCESSING"
+        return web.json_response({"file": self._file()}, headers={"x-goog-upload-status": "final"})
+
+    async def poll(self, request):
+        self.state = "ACTIVE"
+        return web.json_response(self._file())
+
+    async def delete(self, request):
+        self.heard.stored.remove("files/f1")
+        return web.json_response({})
+
+    def _file(self):
+        uri = f"{self.url}/v1/files/f1"
+        return {"name": "files/f1", "uri": uri, "mimeType": "audio/wav", "state": self.state}
+
+    def _read(self, model, audio, prompt, config):
+        if "uri" in audio:
+            require(self.state == "ACTIVE" and audio["uri"] == self._file()["uri"], "no such file")
+        else:
+            require(audio["mime_type"].startswith("audio/"), "not audio")
+            self.hear_file(base64.urlsafe_b64decode(audio["data"]))
+        self.heard.model = model
+        dedicated = "transcribe" in model
+        require(bool(prompt) != dedicated, "a prompt is for general models, which need one")
+        require(dedicated or config is None, "not a transcription model")
+        if dedicated:
+            only(config or {}, "language_codes custom_vocabulary mode")
+            self.heard.language = (config or {}).get("language_codes", [None])[0]
+            self.heard.key_terms = (config or {}).get("custom_vocabulary", [])
+        else:
+            language = re.search(r"language is: (\S+)", prompt)
+            terms = re.search(r"\[.*\]", prompt)
+            self.heard.language = language and language[1]
+            self.heard.key_terms = json.loads(terms[0]) if terms else []
+        return dedicated
+
+
+class GeminiInteractions(Gemini):
+    profiles = ("gemini-transcribe-*",)
+
+
+class GeminiGeneral(Gemini):
+    profiles = ("gemini-*-flash*",)
