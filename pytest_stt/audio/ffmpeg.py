@@ -109,7 +109,7 @@ def _frames(
         raise AudioError(f"is truncated or damaged ({error.strerror})") from None
     if bad > max(_BAD_PACKETS_ALLOWED, _BAD_SHARE_ALLOWED * good):
         raise AudioError(f"is damaged: {bad} of its {good + bad} packets can't be decoded")
-    if last is not None and last.pts is not None:
+    if last is not None and last.time is not None:
         reached = last.time + last.samples / last.sample_rate
         if declared - reached > _MISSING_SECONDS_ALLOWED:
             raise truncated(reached / declared)

@@ -1,0 +1,104 @@
+"""Any program that transcribes a file."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import ClassVar
+
+from pydantic import Field
+
+from pytest_stt.adapters.base import BatchEngine
+from pytest_stt.adapters.generic.templates import check_placeholders, fill, pick, placeholders
+from pytest_stt.clips import Hints
+from pytest_stt.errors import AccountError, ProviderError
+from pytest_stt.profiles.model import Settings, Strict
+
+_PLACEHOLDERS = ("audio", "audio_stem", "language", "model", "output_dir")
+_STDERR_SHOWN = 500
+
+
+class Batch(BatchEngine):
+    # 16-bit WAV is the one form that every such program reads.
+    defaults: ClassVar = {"formats": ()}
+
+    class Options(Strict):
+        command: list[str] = Field(min_length=1)
+        """The program and its arguments. No shell is involved."""
+        output_file: str | None = None
+        """Where under `{output_dir}` the program writes its answer, if not to stdout."""
+        transcript: str | None = None
+        """The transcript's path in the answer, if that is JSON."""
+
+    @classmethod
+    def check(cls, settings: Settings) -> None:
+        options = cls.Options(**settings.options)
+        check_placeholders("command", options.command, _PLACEHOLDERS)
+        check_placeholders("output_file", options.output_file, _PLACEHOLDERS)
+        used = placeholders(options.command)
+        if "audio" not in used:
+            raise ValueError("command: no argument holds {audio}, the file to transcribe")
+        if "model" in used and not settings.model:
+            raise ValueError("command: {model} is used, but `model` is missing")
+        if options.output_file and "output_dir" not in used:
+            raise ValueError("command: with `output_file`, an argument must hold {output_dir}")
+        # Anywhere else, one clip's file could be taken for the next one's.
+        output = Path(options.output_file or "")
+        if output.anchor or ".." in output.parts:
+            raise ValueError("output_file: give a name within {output_dir}, such as out.txt")
+        if not shutil.which(options.command[0]):
+            raise ValueError(f"command: no program {options.command[0]!r} was found")
+
+    def transcribe(self, audio: Path, hints: Hints) -> str:
+        options = self.Options(**self.settings.options)
+        with TemporaryDirectory(prefix="pytest-stt-") as folder:
+            values = {
+                "audio": str(audio),
+                "audio_stem": audio.stem,
+                "language": hints.base_language or "auto",
+                "model": self.settings.model,
+                "output_dir": folder,
+            }
+            answer = _run(fill(options.command, values))
+            if options.output_file:
+                answer = _read(Path(folder, fill(options.output_file, values)))
+        try:
+            text = answer.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise ProviderError(f"the program's output is not UTF-8: {error}") from None
+        return " ".join(
+            (_from_json(text, options.transcript) if options.transcript else text).split()
+        )
+
+
+def _run(command: list[str]) -> bytes:
+    name = Path(command[0]).name
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    except OSError as error:
+        raise AccountError(f"cannot run {command[0]}: {error.strerror}") from None
+    if done.returncode:
+        said = (done.stderr or done.stdout).decode(errors="replace").strip()[-_STDERR_SHOWN:]
+        raise ProviderError(f"{name} exited with status {done.returncode}: {said or 'no message'}")
+    return done.stdout
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise ProviderError(f"cannot read the output file {path.name}: {error.strerror}") from None
+
+
+def _from_json(answer: str, path: str) -> str:
+    try:
+        found = pick(json.loads(answer), path)
+    except ValueError:
+        raise ProviderError(f"the program's output is not JSON: {answer!r:.200}") from None
+    except LookupError as error:
+        raise ProviderError(str(error)) from None
+    parts = found if isinstance(found, list) else [found]
+    if not all(isinstance(part, str) for part in parts):
+        raise ProviderError(f"`{path}` holds {found!r:.80}, not text")
+    return " ".join(parts)
