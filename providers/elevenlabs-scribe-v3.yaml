@@ -1,0 +1,20 @@
+description: ElevenLabs Scribe v3 and v3 Live
+api_key_env: ELEVENLABS_API_KEY
+batch:
+  adapter: elevenlabs
+  model: scribe_v3
+  base_url: https://api.elevenlabs.io
+  concurrency: 8 # The free plan's limit. A file over 8 minutes takes up to 4 of them.
+  price:
+    per_audio_minute: 0.003333333333 # $0.20 an hour
+    as_of: 2027-01-02
+    source: https://vercel.com/ai-gateway/models, a reseller's list
+streaming:
+  adapter: elevenlabs
+  model: scribe_v3_live
+  base_url: wss://api.elevenlabs.io
+  concurrency: 6 # The free plan's limit.
+  price:
+    per_audio_minute: 0.003666666667 # $0.22 an hour
+    as_of: 2027-01-02
+    source: https://elevenlabs.io/pricing/api, as listed by LiteLLM 1.115.1

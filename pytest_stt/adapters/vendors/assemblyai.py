@@ -1,0 +1,159 @@
+"""AssemblyAI: transcript jobs, and version 3 of its streaming API."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+from pytest_stt.adapters import jobs, wire
+from pytest_stt.adapters.base import BatchAdapter, HostedAdapter, Http, StreamingAdapter
+from pytest_stt.adapters.refusals import refusal_by_close, retry_after
+from pytest_stt.clips import Clip, Hints
+from pytest_stt.errors import AccountError, ProviderError, TransientError
+from pytest_stt.events import Done, Event, Final, Message, Partial, Ready, Transcript, Usage
+
+_MANUAL_MODEL = "assemblyai-stt-3-7-realtime-agent"
+_PRO_MODELS = re.compile(rf"{_MANUAL_MODEL}|universal-3-\d+-pro|u3-rt-pro")
+_WORD_BY_WORD_MODELS = "universal-streaming"
+# The pause that ends a turn even in manual mode.
+_LONGEST_PAUSE_MS = 10_000
+
+_ACCOUNT_CODES = frozenset({1008, 4001, 4002, 4003})
+_RETRIED_CODES = frozenset({3005, 3009, 4102})
+
+
+class _AssemblyAI(HostedAdapter):
+    def headers(self) -> dict[str, str]:
+        return {"Authorization": self.key} if self.key else {}
+
+
+class Batch(_AssemblyAI, BatchAdapter):
+    defaults: ClassVar = {"poll_interval": 1.0, "max_seconds": 36_000, "max_megabytes": 2200}
+
+    async def transcribe(self, clip: Clip, hints: Hints, http: Http) -> Transcript:
+        upload = await http.request(
+            "POST",
+            "/v2/upload",
+            content=clip.data,
+            headers={"Content-Type": "application/octet-stream"},
+        )
+        order = self._order(upload.json()["upload_url"], hints)
+        created = await http.request("POST", "/v2/transcript", json=order)
+        path = jobs.path_of("/v2/transcript", created.json()["id"])
+        # This erases the upload too.
+        http.afterwards("DELETE", path)
+        job = await jobs.poll(http, path, ("queued", "processing"))
+        if job["status"] != "completed":
+            raise jobs.job_failure(job["status"], job.get("error"))
+        asked, used = order.get("speech_models"), job.get("speech_model_used")
+        if asked and used and used not in asked:
+            raise ProviderError(f"the job ran on {used}, which is not the model asked for")
+        words = job.get("words")
+        return Transcript(
+            job["text"],
+            Usage(audio_seconds=job.get("audio_duration")),
+            words[-1]["end"] / 1000 if words else None,
+        )
+
+    def refusal(self, status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
+        error = super().refusal(status, body, headers)
+        if "balance is negative" in body:
+            return AccountError(str(error))
+        # Here 403 is the limit on requests, and a bad key is 401.
+        return TransientError(str(error), retry_after(headers)) if status == 403 else error
+
+    def _order(self, audio_url: str, hints: Hints) -> dict[str, Any]:
+        params = self.settings.params
+        detect = params.get("language_detection", not (hints.language or "language_code" in params))
+        own = {
+            "audio_url": audio_url,
+            "speech_models": [self.settings.model] if self.settings.model else None,
+            "language_code": None if detect else hints.base_language,
+            "language_detection": detect or None,
+            # Only English has this switch on every model.
+            "disfluencies": (not detect and hints.base_language == "en") or None,
+            "keyterms_prompt": hints.key_terms,
+        }
+        return wire.merged(own, params)
+
+
+class Streaming(_AssemblyAI, StreamingAdapter):
+    """Nothing marks the answer to the signal, so the turn is read on to `Termination`."""
+
+    defaults: ClassVar = {"chunk_ms": 50, "max_seconds": 10_000}
+    greets = True
+
+    async def address(self, http: Http) -> str:
+        own: dict[str, Any] = {
+            "speech_model": self.settings.model,
+            "sample_rate": self.settings.sample_rate,
+            "encoding": "pcm_s16le",
+            "keyterms_prompt": self.hints.key_terms,
+        }
+        if _PRO_MODELS.match(self._model):
+            own["continuous_partials"] = True
+            own["language_codes"] = self.hints.language and [self.hints.base_language]
+        if self.settings.force_endpoint:
+            own |= self._signal_only()
+        # A list is one JSON array here, not a repeated name.
+        options = wire.merged(own, self.settings.params)
+        query = {name: [wire.as_text(value)] for name, value in options.items()}
+        return wire.socket_url(self.settings, "/v3/ws", query)
+
+    def signal(self) -> list[Message]:
+        return [wire.message("ForceEndpoint")]
+
+    def closing(self) -> list[Message]:
+        return [wire.message("Terminate")]
+
+    def receive(self, message: Message) -> Iterator[Event]:
+        reply = json.loads(message)
+        match reply.get("type", "Error"):
+            case "Begin":
+                yield Ready()
+            case "Turn" if reply["end_of_turn"]:
+                # With `format_turns`, each turn ends twice.
+                yield Final(reply["transcript"], key=reply["turn_order"])
+            case "Turn":
+                yield Partial(self._heard_so_far(reply))
+            case "Termination":
+                yield Usage(
+                    reply.get("audio_duration_seconds"), reply.get("session_duration_seconds")
+                )
+                yield Done()
+            case "Error":
+                code, reason = reply.get("error_code"), reply["error"]
+                raise _error_kind(code, reason)(f"error {code}: {reason}" if code else reason)
+
+    def closed(self, code: int, reason: str) -> ProviderError | None:
+        error = super().closed(code, reason)
+        return error and _error_kind(code, reason)(str(error))
+
+    @property
+    def _model(self) -> str:
+        return self.settings.model or ""
+
+    def _signal_only(self) -> dict[str, Any]:
+        """The model's own turn detection: off where that can be, and otherwise put off."""
+        if self._model.startswith(_MANUAL_MODEL):
+            return {"mode": "manual"}
+        if self._model.startswith(_WORD_BY_WORD_MODELS):
+            return {"end_of_turn_confidence_threshold": 1.0, "max_turn_silence": _LONGEST_PAUSE_MS}
+        return {"min_turn_silence": _LONGEST_PAUSE_MS, "max_turn_silence": _LONGEST_PAUSE_MS}
+
+    def _heard_so_far(self, turn: Any) -> Any:
+        if not self._model.startswith(_WORD_BY_WORD_MODELS):
+            return turn["transcript"]
+        # These models keep the words that may still change out of `transcript`.
+        unsettled = [word["text"] for word in turn["words"] if not word["word_is_final"]]
+        return " ".join([turn["transcript"], *unsettled]).strip()
+
+
+def _error_kind(code: int | None, reason: str) -> type[ProviderError]:
+    # 1008 stands for a bad key, no credit and too many sessions alike.
+    if code in _RETRIED_CODES or "too many concurrent" in reason.lower():
+        return TransientError
+    if code in _ACCOUNT_CODES or "unauthorized" in reason.lower():
+        return AccountError
+    usual = refusal_by_close(code, reason) if code else None
+    return type(usual) if usual else ProviderError

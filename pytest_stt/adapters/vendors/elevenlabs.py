@@ -1,0 +1,145 @@
+"""ElevenLabs Scribe: one synchronous call, and the realtime API with manual commits."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
+
+from pytest_stt.adapters import jobs, wire
+from pytest_stt.adapters.base import BatchAdapter, HostedAdapter, Http, StreamingAdapter
+from pytest_stt.clips import BYTES_PER_SAMPLE, Clip, Hints
+from pytest_stt.errors import AccountError, ProviderError, TooLongError, TransientError
+from pytest_stt.events import Acknowledged, Event, Final, Message, Partial, Ready, Transcript, Usage
+from pytest_stt.profiles.model import Settings
+
+_RATES = (8000, 16_000, 22_050, 24_000, 44_100, 48_000)
+# A commit of less audio than this gets no final, and ends the stream.
+_LEAST_COMMIT_SECONDS = 0.3
+# The server commits by itself after about 36 s, and we hear of that a little later.
+_OWN_COMMIT_POSSIBLE_SECONDS = 33
+
+_ERRORS: Mapping[str, type[ProviderError]] = {
+    "auth_error": AccountError,
+    "quota_exceeded": AccountError,
+    "unaccepted_terms": AccountError,
+    "rate_limited": TransientError,
+    "resource_exhausted": TransientError,
+    "queue_overflow": TransientError,
+    "transcriber_error": TransientError,
+    "session_time_limit_exceeded": TooLongError,
+}
+
+
+class _ElevenLabs(HostedAdapter):
+    def headers(self) -> dict[str, str]:
+        return {"xi-api-key": self.key} if self.key else {}
+
+    def refusal(self, status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
+        error = super().refusal(status, body, headers)
+        # Either can come with status 400.
+        if '"invalid_api_key"' in body or '"quota_exceeded"' in body:
+            return AccountError(str(error))
+        return error
+
+
+class Batch(_ElevenLabs, BatchAdapter):
+    defaults: ClassVar = {"max_seconds": 36_000, "max_megabytes": 3000}
+
+    async def transcribe(self, clip: Clip, hints: Hints, http: Http) -> Transcript:
+        own = {
+            "model_id": self.settings.model,
+            "language_code": hints.base_language,
+            "tag_audio_events": False,
+            "keyterms": hints.key_terms,
+        }
+        form = wire.fields(own, self.settings.params)
+        response = await http.request(
+            "POST", "/v1/speech-to-text", data=form, files={"file": clip.upload}
+        )
+        reply = response.json()
+        if stored := reply.get("transcription_id"):
+            http.afterwards("DELETE", jobs.path_of("/v1/speech-to-text/transcripts", stored))
+        words = reply.get("words")
+        return Transcript(
+            reply["text"],
+            Usage(audio_seconds=reply.get("audio_duration_secs")),
+            words[-1].get("end") if words else None,
+        )
+
+
+class Streaming(_ElevenLabs, StreamingAdapter):
+    """The first final after our commit is its answer, unless the server's own may be on its way.
+
+    Then two finals can come, and there is no closing message to fetch the second. So only a second
+    one counts as the acknowledgement, and without it the driver waits out its patience.
+    """
+
+    defaults: ClassVar = {"chunk_ms": 100}
+    greets = True
+    acknowledges = True
+
+    def __init__(self, settings: Settings, key: str | None, hints: Hints) -> None:
+        super().__init__(settings, key, hints)
+        self._samples_since_final = 0
+        self._finals_due: int | None = None
+
+    @classmethod
+    def check(cls, settings: Settings) -> None:
+        if settings.sample_rate not in _RATES:
+            raise ValueError(f"ElevenLabs takes a sample_rate of {', '.join(map(str, _RATES))}")
+
+    async def address(self, http: Http) -> str:
+        own = {
+            "model_id": self.settings.model,
+            "audio_format": f"pcm_{self.settings.sample_rate}",
+            "commit_strategy": "manual" if self.settings.force_endpoint else "vad",
+            "language_code": self.hints.base_language,
+            "keyterms": self.hints.key_terms,
+        }
+        query = wire.fields(own, self.settings.params)
+        return wire.socket_url(self.settings, "/v1/speech-to-text/realtime", query)
+
+    def audio(self, pcm: bytes) -> Message:
+        self._samples_since_final += len(pcm) // BYTES_PER_SAMPLE
+        return self._chunk(pcm, commit=False)
+
+    def signal(self) -> list[Message]:
+        rate = self.settings.sample_rate
+        may_cross = self._samples_since_final > _OWN_COMMIT_POSSIBLE_SECONDS * rate
+        self._finals_due = 2 if may_cross else 1
+        surely_uncommitted = 0 if may_cross else self._samples_since_final
+        padding = max(0, math.ceil(_LEAST_COMMIT_SECONDS * rate) - surely_uncommitted)
+        return [self._chunk(bytes(padding * BYTES_PER_SAMPLE), commit=True)]
+
+    def receive(self, message: Message) -> Iterator[Event]:
+        reply = json.loads(message)
+        match reply["message_type"]:
+            case "session_started":
+                yield Ready()
+            case "partial_transcript":
+                yield Partial(reply["text"])
+            case "committed_transcript":
+                yield Final(reply["text"])
+                self._samples_since_final = 0
+                if self._finals_due:
+                    self._finals_due -= 1
+                    if not self._finals_due:
+                        yield Acknowledged()
+            case kind if "error" in reply:
+                raise _ERRORS.get(kind, ProviderError)(f"{kind}: {reply['error']}")
+
+    def closed(self, code: int, reason: str) -> ProviderError | None:
+        # The server closes with 1000 on errors too, and then names the error as its reason.
+        if reason in _ERRORS or (reason and code == 1000):
+            return _ERRORS.get(reason, ProviderError)(f"the stream was closed: {reason}")
+        return super().closed(code, reason)
+
+    def _chunk(self, pcm: bytes, *, commit: bool) -> str:
+        return wire.as_text(
+            {
+                "message_type": "input_audio_chunk",
+                "audio_base_64": wire.base64_text(pcm),
+                "commit": commit,
+                "sample_rate": self.settings.sample_rate,
+            }
+        )

@@ -1,0 +1,135 @@
+"""Rev AI: asynchronous jobs, and the streaming API, which has no force signal."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+from pytest_stt.adapters import jobs, wire
+from pytest_stt.adapters.base import BatchAdapter, HostedAdapter, Http, StreamingAdapter
+from pytest_stt.clips import Clip, Hints
+from pytest_stt.errors import AccountError, ProviderError, TransientError
+from pytest_stt.events import Event, Final, Message, Partial, Ready, Transcript, Usage
+from pytest_stt.profiles.model import Settings
+
+_ROOT = "/speechtotext/v1"
+# The plain-text form has speaker labels and time stamps, which would count as errors.
+_TRANSCRIPT_TYPE = "application/vnd.rev.transcript.v1.0+json"
+
+# Failures of a job, by the HTTP status that means the same.
+_FAILURES = {
+    "insufficient_balance": 402,
+    "invoicing_limit_exceeded": 402,
+    "internal_processing": 500,
+}
+_CLOSES: Mapping[int, tuple[type[ProviderError], str]] = {
+    4001: (AccountError, "the token was rejected"),
+    4002: (ProviderError, "a parameter was refused"),
+    4003: (AccountError, "not enough credit"),
+    4010: (TransientError, "the server is shutting down"),
+    4013: (TransientError, "no capacity"),
+    4029: (TransientError, "too many streams"),
+}
+
+
+class _RevAI(HostedAdapter):
+    @classmethod
+    def check(cls, settings: Settings) -> None:
+        if str(settings.params.get("transcriber", settings.model)).strip().lower() == "human":
+            raise ValueError("Rev AI's `human` is people, at about $1.99 a minute, not a model")
+        if settings.language == "auto":
+            raise ValueError("Rev AI can't detect the language, so `language: auto` won't work")
+
+
+class Batch(_RevAI, BatchAdapter):
+    defaults: ClassVar = {"poll_interval": 0.25, "max_seconds": 61_200, "max_megabytes": 2000}
+
+    async def transcribe(self, clip: Clip, hints: Hints, http: Http) -> Transcript:
+        own = {
+            "transcriber": self.settings.model,
+            "language": _language(hints),
+            "skip_diarization": True,
+            "remove_atmospherics": hints.base_language == "en" or None,
+            "custom_vocabularies": hints.key_terms and [{"phrases": hints.key_terms}],
+            # A job can't be deleted while it runs, as it may when a run is interrupted.
+            "delete_after_seconds": 3600,
+        }
+        form = {"options": wire.as_text(wire.merged(own, self.settings.params))}
+        created = await http.request(
+            "POST", f"{_ROOT}/jobs", data=form, files={"media": clip.upload}
+        )
+        path = jobs.path_of(f"{_ROOT}/jobs", created.json()["id"])
+        http.afterwards("DELETE", path)
+
+        job = await jobs.poll(http, path, ("in_progress",))
+        if job["status"] != "transcribed":
+            reason = ": ".join(filter(None, [job.get("failure"), job.get("failure_detail")]))
+            raise jobs.job_failure(job["status"], reason, _FAILURES.get(job.get("failure")))
+        reply = await http.request(
+            "GET", f"{path}/transcript", headers={"Accept": _TRANSCRIPT_TYPE}
+        )
+        monologues = reply.json()["monologues"]
+        ends = (part.get("end_ts") for turn in monologues for part in turn["elements"])
+        return Transcript(
+            " ".join("".join(_values(turn)).strip() for turn in monologues),
+            Usage(audio_seconds=job.get("duration_seconds")),
+            max(filter(None, ends), default=None),
+        )
+
+
+class Streaming(_RevAI, StreamingAdapter):
+    defaults: ClassVar = {"chunk_ms": 250, "force_endpoint": False, "max_seconds": 10_000}
+    greets = True
+
+    @classmethod
+    def check(cls, settings: Settings) -> None:
+        super().check(settings)
+        if settings.force_endpoint:
+            raise ValueError("Rev AI has no force signal, so force_endpoint must be false")
+        if settings.key_terms:
+            raise ValueError("Rev AI streams take key terms only as `params.custom_vocabulary_id`")
+        if settings.sample_rate > 48_000:
+            raise ValueError("Rev AI takes a sample_rate of at most 48000")
+
+    def headers(self) -> dict[str, str]:
+        return {}
+
+    async def address(self, http: Http) -> str:
+        rate = self.settings.sample_rate
+        own = {
+            "access_token": self.key,
+            "content_type": f"audio/x-raw;layout=interleaved;rate={rate};format=S16LE;channels=1",
+            "transcriber": self.settings.model,
+            # Naming even the default language rules out several other options.
+            "language": None if self.hints.base_language == "en" else _language(self.hints),
+            "delete_after_seconds": 0,
+        }
+        query = wire.fields(own, self.settings.params)
+        return wire.socket_url(self.settings, f"{_ROOT}/stream", query)
+
+    def closing(self) -> list[Message]:
+        return ["EOS"]
+
+    def receive(self, message: Message) -> Iterator[Event]:
+        reply = json.loads(message)
+        # A partial has words alone. A final has its spaces and punctuation as elements too.
+        match reply["type"]:
+            case "connected":
+                yield Ready()
+            case "partial":
+                yield Partial(" ".join(_values(reply)))
+            case "final":
+                yield Final("".join(_values(reply)))
+
+    def closed(self, code: int, reason: str) -> ProviderError | None:
+        if code not in _CLOSES:
+            return super().closed(code, reason)
+        kind, meaning = _CLOSES[code]
+        return kind(f"the stream closed with code {code}: {reason or meaning}")
+
+
+def _language(hints: Hints) -> str | None:
+    return "cmn" if hints.base_language == "zh" else hints.base_language
+
+
+def _values(segment: Any) -> list[str]:
+    return [element["value"] for element in segment["elements"]]

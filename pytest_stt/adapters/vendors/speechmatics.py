@@ -1,0 +1,206 @@
+"""Speechmatics: batch jobs, the realtime API, and its agent endpoint for the Linden models."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+from pytest_stt.adapters import jobs, wire
+from pytest_stt.adapters.base import BatchAdapter, Http, StreamingAdapter
+from pytest_stt.clips import BYTES_PER_SAMPLE, Clip, Hints
+from pytest_stt.errors import AccountError, ProviderError, TransientError
+from pytest_stt.events import (
+    Acknowledged,
+    Done,
+    Event,
+    Final,
+    Message,
+    Partial,
+    Ready,
+    Transcript,
+    Usage,
+)
+from pytest_stt.profiles.model import Settings
+
+# The server holds a request for this long, and answers the moment that the job ends.
+_WAIT_SECONDS = 60
+
+_LOCALES = {
+    "en-us": "en-US",
+    "en-gb": "en-GB",
+    "en-au": "en-AU",
+    "zh-hant": "cmn-Hant",
+    "zh-tw": "cmn-Hant",
+}
+# A profile's `params` go into `transcription_config`, but for these, which stand beside it.
+_SECTIONS = frozenset(
+    {"transcription_config", "turn_config", "language_identification_config", "tracking"}
+)
+
+_ERRORS: Mapping[str, type[ProviderError]] = {
+    "not_authorised": AccountError,
+    "not_allowed": AccountError,
+    "timelimit_exceeded": AccountError,
+    "quota_exceeded": TransientError,
+    "job_error": TransientError,
+    "internal_error": TransientError,
+    "unknown_error": TransientError,
+}
+_CLOSES = {
+    4001: "not_authorised",
+    4003: "not_allowed",
+    4005: "quota_exceeded",
+    4006: "timelimit_exceeded",
+    4013: "job_error",
+}
+
+
+class Batch(BatchAdapter):
+    defaults: ClassVar = {"poll_interval": 0.25, "max_megabytes": 1000}
+
+    @classmethod
+    def check(cls, settings: Settings) -> None:
+        if settings.key_terms and _is_melia(settings):
+            raise ValueError(f"{settings.model} takes no key terms")
+
+    async def transcribe(self, clip: Clip, hints: Hints, http: Http) -> Transcript:
+        own = {"type": "transcription", "transcription_config": _config(self.settings, hints)}
+        response = await http.request(
+            "POST",
+            f"/jobs?wait={_WAIT_SECONDS}&format=txt",
+            data={"config": wire.as_text(_with_params(own, self.settings))},
+            files={"data_file": clip.upload},
+        )
+        created = response.json()
+        path = jobs.path_of("/jobs", created["id"])
+        http.afterwards("DELETE", f"{path}?force=true")
+        if created.get("status") == "done" and "txt" in created:
+            return Transcript(created["txt"])
+
+        url = f"{path}?wait={_WAIT_SECONDS}"
+        job = (await jobs.poll(http, url, ("running",), lambda reply: reply["job"]["status"]))[
+            "job"
+        ]
+        if job["status"] != "done":
+            reasons = "; ".join(error["message"] for error in job.get("errors") or ())
+            raise jobs.job_failure(job["status"], reasons)
+        transcript = await http.request("GET", f"{path}/transcript?format=txt")
+        return Transcript(transcript.content.decode(), Usage(audio_seconds=job.get("duration")))
+
+
+class Streaming(StreamingAdapter):
+    greets = True
+
+    def __init__(self, settings: Settings, key: str | None, hints: Hints) -> None:
+        super().__init__(settings, key, hints)
+        self._agent = _is_linden(settings)
+        self.acknowledges = not self._agent
+        self._frames = 0
+        self._samples = 0
+        self._spaced = True
+
+    @classmethod
+    def check(cls, settings: Settings) -> None:
+        if settings.language == "auto" and not _is_melia(settings):
+            raise ValueError("Speechmatics detects the language only in batch")
+        if _is_linden(settings) and settings.sample_rate not in (8000, 16_000):
+            raise ValueError(f"{settings.model} takes a sample_rate of 8000 or 16000")
+
+    async def address(self, http: Http) -> str:
+        appended = self._agent and not (self.settings.base_url or "").rstrip("/").endswith("/agent")
+        return wire.socket_url(self.settings, "/agent" if appended else "", {})
+
+    def opening(self) -> list[Message]:
+        rate = self.settings.sample_rate
+        config = _config(self.settings, self.hints) | {"enable_partials": True}
+        start = {
+            "message": "StartRecognition",
+            "audio_format": {"type": "raw", "encoding": "pcm_s16le", "sample_rate": rate},
+            "transcription_config": config,
+        }
+        if self._agent:
+            mode = "external" if self.settings.force_endpoint else "vad"
+            start["turn_config"] = {"turn_detection_mode": mode}
+        elif self.settings.force_endpoint:
+            # Words turn final within this many seconds, whatever we do. It is the most allowed.
+            config["max_delay"] = 4
+        else:
+            # The vendor's advice for voice agents.
+            config["max_delay"] = 1
+            config["conversation_config"] = {"end_of_utterance_silence_trigger": 0.5}
+        return [wire.as_text(_with_params(start, self.settings))]
+
+    def audio(self, pcm: bytes) -> Message:
+        self._frames += 1
+        self._samples += len(pcm) // BYTES_PER_SAMPLE
+        return pcm
+
+    def signal(self) -> list[Message]:
+        seconds = self._samples / self.settings.sample_rate
+        return [wire.as_text({"message": "ForceEndOfUtterance", "timestamp": seconds})]
+
+    def closing(self) -> list[Message]:
+        return [wire.as_text({"message": "EndOfStream", "last_seq_no": self._frames})]
+
+    def receive(self, message: Message) -> Iterator[Event]:
+        reply = json.loads(message)
+        # An endpoint may send the other's messages too, with the same words in them.
+        match reply["message"]:
+            case "RecognitionStarted":
+                self._spaced = reply.get("language_pack_info", {}).get("word_delimiter") != ""
+                yield Ready()
+            case "AddPartialTranscript" if not self._agent:
+                yield Partial(reply["metadata"]["transcript"].strip(), self._joins(reply))
+            case "AddTranscript" if not self._agent:
+                yield Final(reply["metadata"]["transcript"].strip(), self._joins(reply))
+            case "EndOfUtterance" if not self._agent and reply.get("forced"):
+                yield Acknowledged()
+            case "AddPartialSegment" if self._agent:
+                yield Partial(reply["segment"]["transcript"], self._joins(reply))
+            case "AddSegment" if self._agent:
+                yield Final(reply["segment"]["transcript"], self._joins(reply))
+            case "EndOfTranscript":
+                yield Done()
+            case "Error":
+                kind = reply["type"]
+                raise _ERRORS.get(kind, ProviderError)(f"{kind}: {reply.get('reason')}")
+
+    def closed(self, code: int, reason: str) -> ProviderError | None:
+        if kind := _CLOSES.get(code):
+            return _ERRORS[kind](f"the stream closed with code {code}: {reason or kind}")
+        return super().closed(code, reason)
+
+    def _joins(self, reply: Any) -> bool:
+        """A full stop often comes in a later message than its word."""
+        results = reply.get("results") or [{}]
+        return not self._spaced or results[0].get("attaches_to") in ("previous", "both")
+
+
+def _is_melia(settings: Settings) -> bool:
+    return (settings.model or "").startswith("melia")
+
+
+def _is_linden(settings: Settings) -> bool:
+    return (settings.model or "").startswith("linden")
+
+
+def _config(settings: Settings, hints: Hints) -> dict[str, Any]:
+    language = "cmn" if hints.base_language == "zh" else hints.base_language
+    # `operating_point` is the older name of `model`, and only one of them may be sent.
+    model = None if "operating_point" in settings.params else settings.model
+    if _is_melia(settings):
+        return {"model": model, "language": "multi", "language_hints": language and [language]}
+    tag = (hints.language or "").lower()
+    return {
+        "model": model,
+        "language": language or "auto",
+        "output_locale": next(
+            (to for start, to in _LOCALES.items() if tag.startswith(start)), None
+        ),
+        "additional_vocab": [{"content": term} for term in hints.key_terms],
+    }
+
+
+def _with_params(own: Mapping[str, Any], settings: Settings) -> dict[str, Any]:
+    beside = {name: value for name, value in settings.params.items() if name in _SECTIONS}
+    within = {name: value for name, value in settings.params.items() if name not in _SECTIONS}
+    return wire.merged(wire.merged(own, {"transcription_config": within}), beside)

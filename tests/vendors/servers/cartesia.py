@@ -1,0 +1,82 @@
+"""Cartesia: /stt, and the manual streaming endpoint at /stt/websocket."""
+
+from aiohttp import web
+
+from tests.vendors.loopback import Server, Stream, only, require
+
+_QUERY = "model encoding sample_rate language keyterm cartesia_version"
+
+
+def _read_options(heard, options, models):
+    heard.model = options.get("model")
+    require(heard.model in models, f"unknown model {heard.model}")
+    heard.language = options.get("language", "en")
+    require(len(heard.language) == 2, f"unknown language {heard.language}")
+
+
+class CartesiaStream(Stream):
+    identifies_finals = False
+    space = ""
+
+    def accept(self):
+        query = self.request.query
+        _read_options(self.heard, query, ("ink-2", "ink-whisper"))
+        whisper = self.heard.model == "ink-whisper"
+        only(query, f"{_QUERY} max_silence_duration_secs min_volume" if whisper else _QUERY)
+        require(query.get("encoding") == "pcm_s16le", "encoding is required")
+        require(query.get("sample_rate", "").isdigit(), "sample_rate is required")
+        self.rate = int(query["sample_rate"])
+        self.heard.key_terms = query.getall("keyterm", [])
+        self.heard.natural_endpoints = float(query.get("max_silence_duration_secs", 0)) < 5
+
+    async def receive(self, message):
+        if isinstance(message, bytes):
+            await self.hear(message)
+        elif message == "finalize":
+            await self.signal()
+        else:
+            require(message == "close", f"unknown command {message}")
+            await self.finish()
+            await self._send("done")
+            await self.close()
+
+    async def partial(self, text):
+        await self._send("transcript", is_final=False, text=self.space + text)
+
+    async def final(self, text, forced):
+        # A final may end in the middle of a word.
+        for delta in (self.space + text[:1], text[1:]) if text else (text,):
+            await self._send("transcript", is_final=True, text=delta)
+        self.space = " "
+
+    async def acknowledge(self, finalized):
+        await self._send("flush_done")
+
+    async def fail(self, status, message):
+        await self._send("error", status_code=status, title="Refused", message=message, done=True)
+        await self.close()
+
+    async def _send(self, kind, **content):
+        await self.send({"type": kind, "request_id": "r1", **content})
+
+
+class Cartesia(Server):
+    profiles = ("cartesia-*",)
+
+    def routes(self):
+        return {"POST /stt": self.transcribe, "GET /stt/websocket": CartesiaStream}
+
+    def authorize(self, request):
+        super().authorize(request)
+        require(request.headers.get("Cartesia-Version") == "2026-08-14", "no Cartesia-Version")
+
+    def error(self, status, message):
+        body = {"error_code": None, "title": "Refused", "message": message, "request_id": "r1"}
+        return web.json_response(body, status=status)
+
+    async def transcribe(self, request):
+        form = await self.form(request, "file")
+        only(form, "model language timestamp_granularities[]")
+        _read_options(self.heard, form, ("ink-whisper",))
+        reply = {"type": "transcript", "text": self.text, "duration": self.heard.seconds}
+        return await self.transcript(request, reply)
