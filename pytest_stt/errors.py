@@ -36,6 +36,8 @@ class TransientError(ProviderError):
     def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+        self.final = False
+        """Its retries are spent."""
 
 
 class AccountError(ProviderError):

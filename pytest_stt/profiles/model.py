@@ -76,6 +76,8 @@ class Settings(Strict):
     force_endpoint: bool = True
     whole: bool = False
     """Stream long recordings uncut."""
+    buffered: bool = False
+    """Set by `adapter: buffered`: `adapter` is then the batch one, sent each turn at its end."""
 
     options: dict[str, Any] = {}
     """The mode's other keys, which its adapter's `Options` has checked."""

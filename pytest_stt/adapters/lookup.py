@@ -1,0 +1,78 @@
+"""From the name in a profile's `adapter` key to the class."""
+
+import pkgutil
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from pytest_stt.adapters import engines, generic, vendors
+from pytest_stt.adapters.base import (
+    Adapter,
+    BatchAdapter,
+    BatchEngine,
+    HostedAdapter,
+    StreamingAdapter,
+    StreamingEngine,
+)
+from pytest_stt.adapters.function import FunctionEngine
+from pytest_stt.errors import SetupError
+from pytest_stt.imports import import_object, names_object
+from pytest_stt.profiles.model import Settings
+from pytest_stt.recordings import MODES, Mode
+from pytest_stt.suggestions import did_you_mean
+
+_BASES = {
+    "batch": (BatchAdapter, BatchEngine),
+    "streaming": (StreamingAdapter, StreamingEngine),
+}
+
+
+def adapter_classes(name: str) -> dict[Mode, type[Adapter]]:
+    """The class for each mode that a built-in adapter or a `module:attr` has."""
+    target = import_object(name) if names_object(name) else _built_in(name)
+    candidates = {mode: getattr(target, mode.title(), target) for mode in MODES}
+    classes: dict[Mode, Any] = {
+        mode: candidate
+        for mode, candidate in candidates.items()
+        if isinstance(candidate, type) and issubclass(candidate, _BASES[mode])
+    }
+    for found in classes.values():
+        if missing := sorted(found.__abstractmethods__):
+            raise SetupError(f"{name} lacks the method {', '.join(missing)}")
+    if classes:
+        return classes
+    if callable(target) and not isinstance(target, type):
+        return {"batch": FunctionEngine}
+    raise SetupError(f"{name} is neither a function nor a subclass from pytest_stt.adapters")
+
+
+def adapter_class(name: str, mode: Mode) -> type[Adapter]:
+    classes = adapter_classes(name)
+    if mode not in classes:
+        hint = ". `adapter: buffered` streams to a batch model" if mode == "streaming" else ""
+        raise SetupError(f"the adapter {name} has no {mode} mode{hint}")
+    return classes[mode]
+
+
+def adapter_of(settings: Settings, mode: Mode) -> type[Adapter]:
+    return adapter_class(settings.adapter, "batch" if settings.buffered else mode)
+
+
+def is_hosted(settings: Settings, mode: Mode) -> bool:
+    return issubclass(adapter_of(settings, mode), HostedAdapter)
+
+
+def _built_in(name: str) -> Any:
+    modules = _built_in_modules()
+    if name not in modules:
+        raise SetupError(f"unknown adapter {name!r}.{did_you_mean(name, [*modules, 'buffered'])}")
+    return import_module(modules[name])
+
+
+@cache
+def _built_in_modules() -> dict[str, str]:
+    return {
+        module.name.replace("_", "-"): f"{package.__name__}.{module.name}"
+        for package in (vendors, engines, generic)
+        for module in pkgutil.iter_modules(package.__path__)
+    }

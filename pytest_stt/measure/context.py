@@ -1,0 +1,46 @@
+"""What every attempt on one provider and mode works with."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from pytest_stt.errors import ProviderError
+from pytest_stt.measure.secrets import Secrets
+from pytest_stt.measure.stopwatch import Stopwatch
+from pytest_stt.profiles.model import Settings
+
+Say = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Context:
+    settings: Settings
+    key: str | None
+    secrets: Secrets
+    stopwatch: Stopwatch
+    trace: Say | None
+    warn: Say
+
+    def log(self, arrow: str, content: str | bytes) -> None:
+        if self.trace:
+            text = content if isinstance(content, str) else f"{len(content)} bytes"
+            self.trace(f"{arrow} {self.secrets.in_message(text)}")
+
+    def time_allowed(self, audio_seconds: float, *, local: bool) -> float:
+        """How long one piece may take, beyond the time that streaming it takes."""
+        usual = 300 + 10 * audio_seconds if local else 60 + audio_seconds
+        return self.settings.timeout or usual
+
+
+@contextmanager
+def translating(last_reply: Callable[[], str | bytes]) -> Iterator[None]:
+    """Turn an adapter's stumble over a reply into a failure that shows the reply."""
+    try:
+        yield
+    except ProviderError:
+        raise
+    except Exception as error:
+        reply = last_reply()
+        text = reply if isinstance(reply, str) else reply.decode(errors="replace")
+        cause = f"{type(error).__name__}: {error}"
+        raise ProviderError(f"malformed reply ({cause}): {text}" if text else cause) from None

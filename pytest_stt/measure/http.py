@@ -1,0 +1,149 @@
+"""The HTTP side of an attempt: requests, their timing, polling and cleaning up."""
+
+import asyncio
+import ssl
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from functools import cache
+from typing import Any
+
+import httpx
+
+from pytest_stt.adapters.base import HostedAdapter
+from pytest_stt.errors import ProviderError, TransientError
+from pytest_stt.measure.context import Context
+from pytest_stt.measure.retries import Tally, retrying
+from pytest_stt.measure.stopwatch import Stamp, now
+
+CONNECT_TIMEOUT = 20.0
+_CLEAN_UP_TIMEOUT = 20.0
+
+
+@cache
+def tls_context() -> ssl.SSLContext:
+    """One for all connections: loading the certificates holds the loop up."""
+    return httpx.create_ssl_context()
+
+
+class Clients:
+    """A client for each request under way, since one client's pool slows down as it grows."""
+
+    def __init__(self) -> None:
+        self._all = [self._new()]
+        self._idle = list(self._all)
+
+    @contextmanager
+    def borrow(self) -> Iterator[httpx.AsyncClient]:
+        if not self._idle:
+            self._all.append(self._new())
+            self._idle.append(self._all[-1])
+        client = self._idle.pop()
+        try:
+            yield client
+        finally:
+            self._idle.append(client)
+
+    async def close(self) -> None:
+        for client in self._all:
+            await client.aclose()
+
+    @staticmethod
+    def _new() -> httpx.AsyncClient:
+        timeout = httpx.Timeout(None, connect=CONNECT_TIMEOUT)
+        return httpx.AsyncClient(verify=tls_context(), timeout=timeout)
+
+
+class Exchange:
+    """The requests of one attempt. Adapters know it as `Http`."""
+
+    def __init__(
+        self, context: Context, adapter: HostedAdapter, clients: Clients, tally: Tally
+    ) -> None:
+        self._context, self._adapter, self._clients, self._tally = context, adapter, clients, tally
+        base = context.settings.base_url or ""
+        self._base = "http" + base.removeprefix("ws") if base.startswith("ws") else base
+        self._clean_ups: list[tuple[str, str]] = []
+        self.first_byte: float | None = None
+        self.last_byte: Stamp | None = None
+        self.last_reply = b""
+        self.poll_interval: float | None = None
+
+    async def request(self, method: str, url: str, **httpx_arguments: Any) -> httpx.Response:
+        async def send() -> httpx.Response:
+            return await self._send(method, url, dict(httpx_arguments))
+
+        if method.upper() != "GET" or self.last_byte is None:
+            return await send()
+        # Asking after a job again is free. Starting the attempt again would be billed twice.
+        began, retries = now(), self._tally.retries
+        response = await retrying(send, self._context, self._tally)
+        if self._tally.retries > retries:
+            self.poll_interval = (self.poll_interval or 0.0) + now() - began
+        return response
+
+    async def pause(self) -> None:
+        interval = self._context.settings.poll_interval
+        self.poll_interval = max(self.poll_interval or 0.0, interval)
+        await asyncio.sleep(interval)
+
+    def afterwards(self, method: str, url: str) -> None:
+        self._clean_ups.append((method, url))
+
+    def conceal(self, secret: str) -> None:
+        self._context.secrets.add(secret)
+
+    @asynccontextmanager
+    async def cleaning_up(self) -> AsyncIterator[None]:
+        try:
+            yield
+        finally:
+            while self._clean_ups:
+                await self._clean_up(*self._clean_ups.pop())
+
+    async def _clean_up(self, method: str, url: str) -> None:
+        try:
+            async with asyncio.timeout(_CLEAN_UP_TIMEOUT):
+                await retrying(lambda: self._send(method, url, {}), self._context, Tally())
+        except (ProviderError, TimeoutError) as error:
+            cause = str(error) or "no answer"
+            self._context.warn(f"the vendor may still hold your audio: {method} {url}: {cause}")
+
+    async def _send(self, method: str, url: str, arguments: dict[str, Any]) -> httpx.Response:
+        address = httpx.URL(url if "://" in url else self._base + url)
+        headers = arguments.pop("headers", None) or {}
+        if "://" not in url or not self._base or _origin(address) == _origin(httpx.URL(self._base)):
+            headers = authorized_headers(self._adapter, headers)
+        with self._clients.borrow() as client:
+            request = client.build_request(
+                method, address, headers=headers, extensions={"trace": self._on_step}, **arguments
+            )
+            self._context.log(">", f"{method} {request.url}")
+            try:
+                response = await client.send(request)
+            except httpx.HTTPError as error:
+                cause = str(error) or type(error).__name__
+                raise TransientError(f"the request to {address.host} failed: {cause}") from None
+        self.last_byte = self._context.stopwatch.stamp()
+        self.last_reply = response.content
+        if self._context.trace:
+            self._context.log("<", f"{response.status_code} {response.text}")
+        if response.status_code >= 300:
+            raise self._adapter.refusal(response.status_code, response.text, response.headers)
+        return response
+
+    async def _on_step(self, step: str, _: object) -> None:
+        if self.first_byte is None and step.endswith("send_request_headers.started"):
+            self.first_byte = now()
+
+
+def authorized_headers(adapter: HostedAdapter, own: dict[str, str] | None = None) -> httpx.Headers:
+    """The adapter's headers, then the request's own, then the profile's, whatever their case."""
+    headers = httpx.Headers(adapter.headers())
+    headers.update(own)
+    for name, value in adapter.settings.headers.items():
+        headers[name] = value.replace("{key}", adapter.key or "")
+    return headers
+
+
+def _origin(url: httpx.URL) -> tuple[str, str, int | None]:
+    return url.scheme, url.host, url.port

@@ -1,0 +1,82 @@
+"""What has arrived on one stream."""
+
+import asyncio
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from typing import Literal
+
+from pytest_stt.errors import ProviderError
+from pytest_stt.events import Acknowledged, Done, Event, Final, Partial, Ready, Usage
+from pytest_stt.measure.secrets import Secrets
+from pytest_stt.measure.stopwatch import Stamp, now
+from pytest_stt.recordings import TimedEvent
+
+# Far more than a day's stream holds. It stops a server that floods us from filling the memory.
+_MOST_EVENTS = 500_000
+
+
+class Inbox:
+    def __init__(self, secrets: Secrets) -> None:
+        self.origin = now()
+        """The moment that events are timed from."""
+        self.events: list[TimedEvent] = []
+        self.usage = Usage()
+        self.ready = False
+        self.ended = False
+        self.engine_seconds: float | None = None
+        self._secrets = secrets
+        self._error: ProviderError | None = None
+        self._final_keys: set[Hashable] = set()
+        self._changed = asyncio.Event()
+
+    def add(self, event: Event, stamp: Stamp) -> None:
+        match event:
+            case Final(key=key) if key is not None and key in self._final_keys:
+                return
+            case Final():
+                self._final_keys.add(event.key)
+                self._record("final", stamp, event.text, event.joined)
+            case Partial():
+                self._record("partial", stamp, event.text, event.joined)
+            case Acknowledged():
+                self._record("acknowledged", stamp)
+            case Usage():
+                self.usage += event
+            case Ready():
+                self.ready = True
+            case Done():
+                self.ended = True
+            case _:
+                self.fail(ProviderError(f"the adapter gave {event!r}, which is not an event"))
+        self._changed.set()
+
+    def fail(self, error: ProviderError) -> None:
+        self._error = self._error or error
+        self._changed.set()
+
+    def raise_if_failed(self) -> None:
+        if self._error:
+            raise self._error
+
+    async def wait(self, condition: Callable[[], bool], deadline: float) -> bool:
+        """Whether the condition, or the stream's end, came before the deadline."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(deadline - now()):
+                while not (self._error or self.ended or condition()):
+                    self._changed.clear()
+                    await self._changed.wait()
+        self.raise_if_failed()
+        return self.ended or condition()
+
+    def _record(
+        self,
+        kind: Literal["partial", "final", "acknowledged"],
+        stamp: Stamp,
+        text: str = "",
+        joined: bool = False,
+    ) -> None:
+        if len(self.events) == _MOST_EVENTS:
+            self.fail(ProviderError(f"the stream sent over {_MOST_EVENTS:,} transcripts"))
+            return
+        text = self._secrets.in_transcript(text)
+        self.events.append(TimedEvent(stamp.at - self.origin, kind, text, joined, stamp.lag))

@@ -1,0 +1,32 @@
+"""One stream's connection to a provider, whatever carries it."""
+
+from abc import ABC, abstractmethod
+
+
+class Link(ABC):
+    """What arrives goes to the stream's inbox."""
+
+    acknowledges = True
+    audio_after_signal = False
+    local = False
+
+    @abstractmethod
+    async def open(self) -> None:
+        """Return once audio may flow."""
+
+    @abstractmethod
+    async def send_audio(self, pcm: bytes) -> None: ...
+
+    @abstractmethod
+    async def send_signal(self) -> None: ...
+
+    @abstractmethod
+    async def finish(self, *, answered: bool) -> None:
+        """End the stream cleanly and read to its end.
+
+        `answered` says that the turn's text is already complete, so a bad close loses nothing.
+        """
+
+    @abstractmethod
+    async def close(self) -> None:
+        """Let go of the connection, in whatever state it is."""

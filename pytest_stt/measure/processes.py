@@ -1,0 +1,115 @@
+"""Child processes that exchange pickled messages with their parent, and never outlive it."""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import IO, Any, NoReturn
+
+import psutil
+
+_PARENT_CHECK_SECONDS = 0.5
+
+
+class Peer:
+    """One end of a pair of pipes. Threads do the reading and writing, so `send` never blocks."""
+
+    def __init__(self, reader: IO[bytes], writer: IO[bytes]) -> None:
+        self._reader, self._writer = reader, writer
+        self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
+        self._writing = threading.Thread(target=self._write, daemon=True)
+        self._writing.start()
+
+    def listen(self, on_message: Callable[[Any], object], on_close: Callable[[], object]) -> None:
+        """Both callbacks run in the reading thread."""
+        threading.Thread(target=self._read, args=(on_message, on_close), daemon=True).start()
+
+    def send(self, message: object) -> None:
+        self._outbox.put(pickle.dumps(message))
+
+    def hang_up(self, wait: float = 0.0) -> None:
+        """Close our direction, once what is queued has gone."""
+        self._outbox.put(None)
+        self._writing.join(wait)
+
+    def _write(self) -> None:
+        with suppress(OSError), self._writer:
+            while (data := self._outbox.get()) is not None:
+                self._writer.write(data)
+                self._writer.flush()
+
+    def _read(self, on_message: Callable[[Any], object], on_close: Callable[[], object]) -> None:
+        try:
+            with self._reader:
+                while True:
+                    try:
+                        message = pickle.load(self._reader)
+                    except (EOFError, OSError, pickle.UnpicklingError):
+                        return
+                    on_message(message)
+        finally:
+            on_close()
+
+
+class Child(Peer):
+    """A module run as a process, which sees the same import path as this one."""
+
+    def __init__(self, module: str) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", module],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)},
+        )
+        assert self._process.stdout
+        assert self._process.stdin
+        super().__init__(self._process.stdout, self._process.stdin)
+
+    def stop(self, grace: float = 0.0) -> int:
+        """Hang up, allow the child a moment to leave, then kill it with all that it started."""
+        self.hang_up()
+        with suppress(subprocess.TimeoutExpired):
+            return self._process.wait(grace)
+        _kill_descendants(self._process.pid)
+        self._process.kill()
+        return self._process.wait()
+
+
+def connect_to_parent() -> Peer:
+    """Take over standard input and output. What the child prints goes to standard error."""
+    # Ctrl-C reaches the whole process group, and it is the parent that decides what follows.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    threading.Thread(target=_watch, args=(psutil.Process(os.getppid()),), daemon=True).start()
+    return Peer(reader, writer)
+
+
+def leave() -> NoReturn:
+    """End this child at once, whatever its threads are doing."""
+    _kill_descendants(os.getpid())
+    with suppress(OSError, ValueError):
+        sys.stdout.flush()
+    os._exit(0)
+
+
+def _watch(parent: psutil.Process) -> None:
+    """The pipe closes when the parent dies, unless a process that it forked still holds it."""
+    pause = threading.Event()
+    while parent.is_running() and os.getppid() == parent.pid:
+        pause.wait(_PARENT_CHECK_SECONDS)
+    pause.wait(1.0)
+    leave()
+
+
+def _kill_descendants(pid: int) -> None:
+    with suppress(psutil.Error):
+        for process in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                process.kill()

@@ -1,0 +1,190 @@
+"""A stream over a WebSocket."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus, InvalidURI, WebSocketException
+from websockets.frames import DATA_OPCODES, Frame
+
+from pytest_stt.adapters.base import StreamingAdapter
+from pytest_stt.errors import ProviderError, TimedOutError, TransientError
+from pytest_stt.events import Done, Message, Reply
+from pytest_stt.measure.context import Context, translating
+from pytest_stt.measure.http import CONNECT_TIMEOUT, Exchange, authorized_headers, tls_context
+from pytest_stt.measure.inbox import Inbox
+from pytest_stt.measure.link import Link
+from pytest_stt.measure.stopwatch import Stamp, Stopwatch, now
+
+_GREETING_TIMEOUT = 30.0
+_END_TIMEOUT = 10.0
+_CLOSE_TIMEOUT = 1.0
+_LARGEST_MESSAGE = 16 * 2**20
+
+# The library's debug log holds headers and URLs, and so keys.
+_SILENT = logging.Logger("silent", logging.CRITICAL + 1)
+
+
+class _StampingConnection(ClientConnection):
+    """Stamps each message as its last bytes come off the socket, before any parsing."""
+
+    stopwatch: Stopwatch
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.stamps: deque[Stamp] = deque()
+
+    def data_received(self, data: bytes) -> None:
+        self._arrival = self.stopwatch.stamp()
+        super().data_received(data)
+
+    def process_event(self, event: Any) -> None:
+        if isinstance(event, Frame) and event.opcode in DATA_OPCODES and event.fin:
+            self.stamps.append(self._arrival)
+        super().process_event(event)
+
+
+class _Connect(connect):
+    def process_redirect(self, exc: Exception) -> Exception:
+        """Follow none: it would take the key to a host that the profile does not name."""
+        return exc
+
+
+class SocketLink(Link):
+    def __init__(
+        self, context: Context, adapter: StreamingAdapter, exchange: Exchange, inbox: Inbox
+    ) -> None:
+        self._context, self._adapter = context, adapter
+        self._exchange, self._inbox = exchange, inbox
+        self.acknowledges = adapter.acknowledges
+        self.audio_after_signal = adapter.audio_after_signal
+        self._reader: asyncio.Task[None] | None = None
+        self._leaving = False
+
+    async def open(self) -> None:
+        with translating(lambda: self._exchange.last_reply):
+            url = await self._adapter.address(self._exchange)
+            opening = self._adapter.opening()
+        self._socket = await self._connect("ws" + url[4:] if url.startswith("http") else url)
+        self._reader = asyncio.create_task(self._read())
+        await self._send_all(opening)
+        patience = self._context.settings.timeout or _GREETING_TIMEOUT
+        inbox = self._inbox
+        if self._adapter.greets and not await inbox.wait(lambda: inbox.ready, now() + patience):
+            raise TimedOutError(f"the server did not start the session within {patience:g} s")
+
+    async def send_audio(self, pcm: bytes) -> None:
+        await self._send(self._adapter.audio(pcm))
+
+    async def send_signal(self) -> None:
+        messages = self._adapter.signal()
+        if not messages:
+            raise ProviderError("the adapter has no signal: set `force_endpoint: false`")
+        await self._send_all(messages)
+
+    async def finish(self, *, answered: bool) -> None:
+        messages = self._adapter.closing()
+        if self._inbox.ended or not messages:
+            return
+        patience = self._context.settings.timeout or _END_TIMEOUT
+        try:
+            await self._send_all(messages)
+            if not await self._inbox.wait(lambda: False, now() + patience):
+                raise TimedOutError(f"the server did not end the stream within {patience:g} s")
+        except ProviderError:
+            if not answered:
+                raise
+
+    async def close(self) -> None:
+        if self._reader is None:
+            return
+        self._leaving = True
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_CLOSE_TIMEOUT):
+                    await self._socket.close()
+        finally:
+            self._reader.cancel()
+            self._socket.transport.abort()
+
+    async def _connect(self, url: str) -> _StampingConnection:
+        def connection(*args: Any, **kwargs: Any) -> _StampingConnection:
+            made = _StampingConnection(*args, **kwargs)
+            made.stopwatch = self._context.stopwatch
+            return made
+
+        self._context.log(">", f"connect {url}")
+        headers = authorized_headers(self._adapter)
+        try:
+            socket = await _Connect(
+                url,
+                additional_headers=[(k.decode(), v.decode()) for k, v in headers.raw],
+                ssl=tls_context() if url.startswith("wss") else None,
+                create_connection=connection,  # type: ignore[arg-type]
+                compression=None,
+                open_timeout=self._context.settings.timeout or CONNECT_TIMEOUT,
+                ping_interval=None,
+                max_size=_LARGEST_MESSAGE,
+                max_queue=None,
+                # With no buffer of ours, a message that is sent has really left.
+                write_limit=0,
+                logger=_SILENT,
+            )
+        except InvalidStatus as error:
+            reply = error.response
+            body = bytes(reply.body or b"").decode(errors="replace")
+            fields = {name.lower(): value for name, value in reply.headers.raw_items()}
+            raise self._adapter.refusal(reply.status_code, body, fields) from None
+        except InvalidURI as error:
+            raise ProviderError(str(error)) from None
+        except TimeoutError:
+            raise TimedOutError("the server did not accept the connection in time") from None
+        except (OSError, WebSocketException) as error:
+            raise TransientError(f"cannot connect: {str(error) or type(error).__name__}") from None
+        assert isinstance(socket, _StampingConnection)
+        return socket
+
+    async def _send_all(self, messages: Iterable[Message]) -> None:
+        for message in messages:
+            await self._send(message)
+            self._context.log(">", message)
+
+    async def _send(self, message: Message) -> None:
+        try:
+            await self._socket.send(message)
+        except ConnectionClosed:
+            # The reader has the vendor's reason, which may be in a message before the close.
+            await self._inbox.wait(lambda: False, now() + _CLOSE_TIMEOUT)
+
+    async def _read(self) -> None:
+        try:
+            while not self._inbox.ended:
+                await self._take(await self._socket.recv())
+        except ProviderError as error:
+            self._inbox.fail(error)
+        except ConnectionClosed as closed:
+            code, reason = (closed.rcvd.code, closed.rcvd.reason) if closed.rcvd else (1006, "")
+            self._context.log("<", f"close {code} {reason}")
+            if self._leaving:
+                return
+            if refusal := self._adapter.closed(code, reason):
+                self._inbox.fail(refusal)
+            else:
+                self._inbox.add(Done(), self._context.stopwatch.stamp())
+
+    async def _take(self, message: Message) -> None:
+        stamp = self._socket.stamps.popleft()
+        self._context.log("<", message)
+        with translating(lambda: message):
+            events = list(self._adapter.receive(message))
+        for event in events:
+            if isinstance(event, Reply):
+                self._context.log(">", event.message)
+                with suppress(ConnectionClosed):
+                    await self._socket.send(event.message)
+            else:
+                self._inbox.add(event, stamp)

@@ -1,0 +1,148 @@
+"""One stream: audio at a microphone's pace, the signal, and the wait for the turn to end."""
+
+import asyncio
+import itertools
+import math
+from array import array
+from collections.abc import Iterator
+
+from pytest_stt.clips import BYTES_PER_SAMPLE, Pcm, Piece
+from pytest_stt.errors import TimedOutError, TransientError
+from pytest_stt.events import Usage
+from pytest_stt.measure.context import Context
+from pytest_stt.measure.inbox import Inbox
+from pytest_stt.measure.link import Link
+from pytest_stt.measure.stopwatch import now
+from pytest_stt.recordings import NATURAL_WINDOW, PATIENCE, Stream, Take, TimedEvent
+
+_FRAMES_PER_READ = 100
+_LEAD_IN = 1.0
+# Steps of the golden ratio spread any number of streams evenly over a frame, so that their sends
+# never bunch up and hold the loop.
+_phases = (step * 0.6180339887 % 1 for step in itertools.count())
+
+
+class Streamer:
+    def __init__(self, context: Context, link: Link, inbox: Inbox, piece: Piece) -> None:
+        assert isinstance(piece.audio, Pcm)
+        self._context, self._link, self._inbox, self._piece = context, link, inbox, piece
+        self._signalled = context.settings.force_endpoint
+        rate = piece.audio.rate
+        frame_samples = round(rate * context.settings.chunk_ms / 1000)
+        self._frame_seconds = frame_samples / rate
+        self._frames = _frames(piece.audio, frame_samples * BYTES_PER_SAMPLE)
+        speech_end = piece.end if piece.speech_end is None else piece.speech_end
+        speech_samples = round((speech_end - piece.start) * rate)
+        self._speech_frames = max(1, math.ceil(speech_samples / frame_samples))
+        self._delays = array("f")
+        self._opened = self._closed = now()
+
+    async def run(self) -> Take:
+        allowed = self._context.time_allowed(self._piece.seconds, local=self._link.local)
+        try:
+            async with asyncio.timeout(self._piece.seconds + PATIENCE + 2 * allowed):
+                await self._link.open()
+                stream = await self._stream()
+        except TimeoutError:
+            raise TimedOutError("the provider stopped taking audio") from None
+        finally:
+            self._closed = now()
+            await self._link.close()
+        piece = self._piece
+        return Take(piece.start, piece.end, piece.speech_end, self.usage(), stream=stream)
+
+    def usage(self) -> Usage:
+        """What the vendor reported, else what we measured. A stream that failed is billed too."""
+        reported, session = self._inbox.usage, self._closed - self._opened
+        return Usage(
+            reported.audio_seconds or len(self._delays) * self._frame_seconds,
+            reported.session_seconds or session,
+            reported.processing_seconds or session,
+            reported.tokens,
+        )
+
+    async def _stream(self) -> Stream:
+        inbox, stopwatch = self._inbox, self._context.stopwatch
+        self._began = inbox.origin = now() + next(_phases) * self._frame_seconds
+        inbox.events.clear()
+        for _ in range(self._speech_frames):
+            await asyncio.sleep(self._next_deadline() - now())
+            started = await self._send_frame()
+            if inbox.ended:
+                raise TransientError("the provider ended the stream before the speech ended")
+        if self._signalled:
+            # Read just before the send, which cannot wait: the frame before it has left. A reading
+            # after it could come late, when the system switches to another process.
+            started = now()
+            await self._link.send_signal()
+        lead_in_lag = stopwatch.longest_stall(since=started - _LEAD_IN)
+
+        await self._wait_out_turn(started)
+        await self._link.finish(answered=self._is_answered(started))
+        delays = sorted(self._delays)
+        audio_seconds = len(delays) * self._frame_seconds
+        return Stream(
+            events=list(inbox.events),
+            clock_start=started - self._began,
+            signalled=self._signalled,
+            frame_delay=delays[int(0.99 * len(delays))],
+            loop_lag=stopwatch.longest_stall(since=self._began),
+            lead_in_lag=lead_in_lag,
+            engine_load=inbox.engine_seconds and inbox.engine_seconds / audio_seconds,
+        )
+
+    async def _wait_out_turn(self, started: float) -> None:
+        """Keep audio flowing, where the protocol allows it, until the turn is over."""
+        flowing = self._link.audio_after_signal or not self._signalled
+        for limit in (NATURAL_WINDOW, PATIENCE):
+            while now() < started + limit:
+                due = self._next_deadline() if flowing else math.inf
+                if await self._inbox.wait(
+                    lambda: self._is_over(started), min(due, started + limit)
+                ):
+                    return
+                if due <= started + limit:
+                    await self._send_frame()
+        self._inbox.raise_if_failed()
+
+    def _is_over(self, started: float) -> bool:
+        events = self._events_after(started)
+        if self._signalled:
+            ending = {"acknowledged"} if self._link.acknowledges else {"acknowledged", "final"}
+            return any(event.kind in ending for event in events)
+        window_end = started - self._began + NATURAL_WINDOW
+        return now() - started >= NATURAL_WINDOW and any(
+            event.stops_clock or (event.has_text and event.at > window_end) for event in events
+        )
+
+    def _is_answered(self, started: float) -> bool:
+        """Whether nothing that the close brings can change the result."""
+        if self._signalled:
+            return any(event.kind == "acknowledged" for event in self._events_after(started))
+        return any(event.has_text for event in self._inbox.events)
+
+    def _events_after(self, started: float) -> list[TimedEvent]:
+        since = started - self._began
+        return list(itertools.takewhile(lambda e: e.at > since, reversed(self._inbox.events)))
+
+    def _next_deadline(self) -> float:
+        """When a microphone would have finished recording the next frame."""
+        return self._began + (len(self._delays) + 1) * self._frame_seconds
+
+    async def _send_frame(self) -> float:
+        self._inbox.raise_if_failed()
+        frame = next(self._frames)
+        sent = now()
+        self._delays.append(max(0.0, sent - self._next_deadline()))
+        await self._link.send_audio(frame)
+        return sent
+
+
+def _frames(pcm: Pcm, frame_bytes: int) -> Iterator[bytes]:
+    """Whole frames of the audio, then of silence. It is read a little at a time, to save memory."""
+    block_bytes = frame_bytes * _FRAMES_PER_READ
+    for start in range(0, pcm.size, block_bytes):
+        block = pcm.read(start, block_bytes)
+        for offset in range(0, len(block), frame_bytes):
+            yield block[offset : offset + frame_bytes].ljust(frame_bytes, b"\0")
+    yield from itertools.repeat(bytes(frame_bytes))

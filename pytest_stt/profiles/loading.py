@@ -1,0 +1,102 @@
+"""From a provider's name to its checked settings."""
+
+import os
+import re
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ValidationError
+
+from pytest_stt.adapters.lookup import adapter_class
+from pytest_stt.errors import SetupError
+from pytest_stt.imports import make_importable
+from pytest_stt.profiles.inheritance import Keys, Layers, flatten, merge, overlay
+from pytest_stt.profiles.model import Provider, Settings
+from pytest_stt.profiles.sources import find
+from pytest_stt.recordings import Mode
+from pytest_stt.suggestions import did_you_mean
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_COMMON_KEYS = Settings.model_fields.keys() - {"options", "buffered"}
+_VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
+# Long runs of lower-case letters and digits are how keys look, and names don't.
+_VARIABLE_NAME = re.compile(r"(?!.*(?=[a-zA-Z]*\d)(?=[A-Z\d]*[a-z])[a-zA-Z\d]{16})[A-Za-z_]\w*")
+
+
+def load(spec: str, root: Path, folder: Path | None = None) -> Provider:
+    """`folder` is where a relative path starts: by default, the current one."""
+    make_importable(root)
+    source = find(spec, root, folder or Path.cwd())
+    layers = flatten(source, root)
+    if not layers.modes:
+        raise SetupError(f"{source.label}: the profile has neither `batch:` nor `streaming:`")
+    modes = {}
+    for mode in layers.modes:
+        try:
+            modes[mode] = _settings(layers, mode)
+        except (SetupError, ValueError) as error:
+            raise SetupError(f"{source.label}: {mode}: {error}") from None
+    return Provider(source.name, modes, str(source.content.get("description") or ""))
+
+
+def _settings(layers: Layers, mode: Mode) -> Settings:
+    keys = layers.modes[mode]
+    buffered = keys.get("adapter") == "buffered"
+    if buffered:
+        keys = _over_batch(layers, mode)
+    if not keys.get("adapter"):
+        raise ValueError("`adapter` is missing. Name one, or a profile in `extends`")
+    adapter = adapter_class(str(keys["adapter"]), "batch" if buffered else mode)
+
+    given = {key: value for key, value in keys.items() if value is not None}
+    keys = merge(dict(adapter.defaults), given)
+    known = _COMMON_KEYS | adapter.Options.model_fields.keys()
+    for key in keys.keys() - known:
+        raise ValueError(f"unknown key {key!r}.{did_you_mean(str(key), known)}")
+    options = {key: keys.pop(key) for key in keys.keys() - _COMMON_KEYS}
+    _validated(adapter.Options, options)
+    if "base_url" in keys:
+        keys["base_url"] = _base_url(str(keys["base_url"]))
+    settings = _validated(Settings, keys | {"options": options, "buffered": buffered})
+
+    if settings.api_key_env and not _VARIABLE_NAME.fullmatch(settings.api_key_env):
+        raise ValueError("api_key_env must be the name of a variable, never the key itself")
+    if buffered and not settings.force_endpoint:
+        raise ValueError("`buffered` sends the audio at the signal, so it needs force_endpoint")
+    adapter.check(settings)
+    return settings
+
+
+def _over_batch(layers: Layers, mode: Mode) -> Keys:
+    if mode != "streaming" or "batch" not in layers.modes:
+        raise ValueError("`buffered` goes under `streaming:`, in a profile that has `batch:`")
+    batch = layers.modes["batch"]
+    return overlay(batch, layers.modes[mode]) | {"adapter": batch.get("adapter")}
+
+
+def _validated(model: type[Model], keys: Keys) -> Model:
+    try:
+        return model.model_validate(keys)
+    except ValidationError as error:
+        # The values are left out, since one could be a key.
+        problems = (
+            f"{'.'.join(map(str, problem['loc']))}: "
+            + ("unknown key" if problem["type"] == "extra_forbidden" else problem["msg"])
+            for problem in error.errors()
+        )
+        raise ValueError("; ".join(problem.removeprefix(": ") for problem in problems)) from None
+
+
+def _base_url(template: str) -> str:
+    def value(match: re.Match[str]) -> str:
+        if found := os.environ.get(match[1], "").strip() or match[2]:
+            return found
+        raise ValueError(f"base_url needs the environment variable {match[1]}, which is not set")
+
+    url = _VARIABLE.sub(value, template).rstrip("/")
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https", "ws", "wss") or not parts.hostname or parts.port == 0:
+        raise ValueError("base_url must start with http://, https://, ws:// or wss:// and a host")
+    return url
