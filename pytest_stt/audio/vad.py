@@ -5,6 +5,7 @@ Importing Silero loads torch and holds it to one thread, so that is put off unti
 
 import os
 import threading
+import warnings
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -58,7 +59,8 @@ def _model() -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     from silero_vad import load_silero_vad
 
-    return load_silero_vad(sequence=True)
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        return load_silero_vad(sequence=True)
 
 
 class _SamplesOnDisk:

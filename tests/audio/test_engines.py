@@ -1,0 +1,160 @@
+import sys
+
+import numpy as np
+import pytest
+
+from pytest_stt.adapters.engines import pocketsphinx, transformers
+from pytest_stt.adapters.generic import command
+from pytest_stt.audio.decoding import read_mono, to_pcm
+from pytest_stt.clips import Hints
+from pytest_stt.errors import ProviderError
+from pytest_stt.events import Final, Partial
+from pytest_stt.profiles.model import Settings
+from tests.audio.sounds import DEMO, RATE, speech, write
+
+BOOKING, ORDER = DEMO / "table-booking.flac", DEMO / "order-number.flac"
+
+
+def load(kind, **keys):
+    for module in kind.requires:
+        pytest.importorskip(module)
+    settings = Settings(adapter="engine", **keys)
+    kind.check(settings)
+    return kind(settings, None)
+
+
+def transcribe(engine, path, language="en"):
+    return engine.transcribe(engine.load_audio(path), Hints(language))
+
+
+def stream(engine, pcm):
+    engine.start(Hints())
+    return [event for at in range(0, len(pcm), 640) for event in engine.feed(pcm[at : at + 640])]
+
+
+def pcm_of(path):
+    return to_pcm(read_mono(path, RATE))
+
+
+class TestPocketSphinx:
+    def test_batch_is_the_same_whatever_came_before(self, tmp_path, capfd):
+        engine = load(pocketsphinx.Batch)
+        first = transcribe(engine, BOOKING)
+        assert "book a table for six people" in first
+        assert transcribe(engine, write(tmp_path / "blip.wav", [0.1] * 9)) == ""
+        transcribe(engine, ORDER)
+        assert transcribe(engine, BOOKING) == first
+        assert capfd.readouterr().err == ""
+
+    def test_a_forced_stream_gives_partials_and_then_one_final(self):
+        engine = load(pocketsphinx.Streaming)
+        partials = stream(engine, pcm_of(BOOKING))
+        [final] = engine.finalize()
+        assert {type(event) for event in partials} == {Partial}
+        assert len(partials[0].text) < len(partials[len(partials) // 2].text) < len(final.text)
+        assert "book a table for six people" in final.text
+
+        stream(engine, pcm_of(ORDER)[:40_000])
+        assert stream(engine, pcm_of(BOOKING)) == partials
+        assert engine.finalize() == [final]
+
+    def test_without_the_signal_each_pause_brings_a_final(self):
+        engine = load(pocketsphinx.Streaming, force_endpoint=False)
+        events = stream(engine, pcm_of(BOOKING) + bytes(RATE) + pcm_of(BOOKING)[: 4 * RATE])
+        [natural] = [event for event in events if isinstance(event, Final)]
+        [rest] = engine.finalize()
+        assert "six people tomorrow" in natural.text
+        assert "book a table" in rest.text
+
+    def test_what_the_model_cannot_do_is_refused(self):
+        engine = load(pocketsphinx.Streaming)
+        engine.start(Hints("en-GB"))
+        assert engine.finalize() == []
+        with pytest.raises(ProviderError, match="only English, not de"):
+            engine.start(Hints("de"))
+        with pytest.raises(ValueError, match="sample_rate: 16000"):
+            load(pocketsphinx.Streaming, sample_rate=8000)
+        with pytest.raises(ValueError, match="en-us alone"):
+            load(pocketsphinx.Batch, model="de")
+
+
+@pytest.fixture(scope="module")
+def whisper():
+    return load(transformers.Batch, model="openai/whisper-tiny")
+
+
+class TestTransformers:
+    def test_whisper_transcribes_quietly(self, whisper, capfd, recwarn):
+        assert "book a table for six people" in transcribe(whisper, BOOKING, "en-US")
+        assert capfd.readouterr().err == ""
+        assert not recwarn
+
+    def test_whisper_is_told_the_language(self, whisper, shared):
+        [clip] = (shared / "data" / "speech" / "fleurs").rglob("fr*.*")
+        assert "soleil" in transcribe(whisper, clip, "fr-FR").lower()
+        with pytest.raises(ProviderError, match="does not know the language zu"):
+            transcribe(whisper, clip, "zu")
+
+    def test_whisper_hears_past_its_window(self, whisper, tmp_path):
+        joined = np.concatenate([speech("lost-card"), np.zeros(27 * RATE), speech()])
+        assert "six people" in transcribe(whisper, write(tmp_path / "long.wav", joined))
+
+    def test_a_ctc_model(self, tmp_path):
+        engine = load(transformers.Batch, model="facebook/wav2vec2-base-960h")
+        assert "TABLE FOR SIX PEOPLE" in transcribe(engine, BOOKING)
+        assert transcribe(engine, write(tmp_path / "blip.wav", [0.0] * 9)) == ""
+
+
+def program(code, *arguments, **options):
+    line = [sys.executable, "-Xutf8", "-c", f"import sys; {code}", "{audio}", *arguments]
+    return load(command.Batch, model="small", options={"command": line, **options})
+
+
+class TestCommand:
+    def test_arguments_arrive_as_they_are(self, tmp_path):
+        engine = program(r"print(*sys.argv[1:], sep='\n')", "-l={language}", "{model}")
+        path = tmp_path / "é $HOME; {model}.wav"
+        assert transcribe(engine, path, "pt-BR") == f"{path} -l=pt small"
+
+    def test_json_in_an_output_file(self):
+        engine = program(
+            "open(sys.argv[2] + '/table-booking.json', 'w').write(sys.argv[3]); print('done')",
+            "{output_dir}",
+            '{"segments": [{"text": " two"}, {"text": " tickets"}]}',
+            output_file="{audio_stem}.json",
+            transcript="segments.*.text",
+        )
+        assert transcribe(engine, BOOKING) == "two tickets"
+
+    @pytest.mark.parametrize(
+        ("code", "options", "cause"),
+        [
+            ("sys.exit('x' * 9000 + ' no GPU')", {}, r"status 1: x{1,500} no GPU$"),
+            ("print('hello')", {"transcript": "text"}, "not JSON"),
+            ("print('[]')", {"transcript": "text"}, "nothing at `text`"),
+            ("print('[null]')", {"transcript": "0"}, "holds None, not text"),
+            ("pass", {"output_file": "out.txt"}, "cannot read the output file out.txt"),
+            ("sys.stdout.buffer.write(bytes([233]))", {}, "not UTF-8"),
+        ],
+    )
+    def test_no_transcript_is_a_failure(self, code, options, cause):
+        with pytest.raises(ProviderError, match=cause):
+            transcribe(program(code, "{output_dir}", **options), BOOKING)
+
+    @pytest.mark.parametrize(
+        ("options", "cause"),
+        [
+            ({"command": ["no-such-program", "{audio}"]}, "no program 'no-such-program'"),
+            ({"command": [sys.executable]}, "no argument holds {audio}"),
+            ({"command": [sys.executable, "{file}"]}, "{file} is not a placeholder"),
+            ({"command": [sys.executable, "{audio}", "{model}"]}, "`model` is missing"),
+            ({"command": [sys.executable, "{audio}"], "output_file": "a"}, "hold {output_dir}"),
+            (
+                {"command": [sys.executable, "{audio}", "{output_dir}"], "output_file": "../a"},
+                "a name within",
+            ),
+        ],
+    )
+    def test_mistakes_are_found_before_the_run(self, options, cause):
+        with pytest.raises(ValueError, match=cause):
+            load(command.Batch, options=options)
