@@ -1,0 +1,83 @@
+"""The columns that the terminal and Markdown show for a row."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from pytest_stt.results import Latency, Results, Row
+from pytest_stt.scoring.metrics import METRICS
+from pytest_stt.scoring.quantities import Unit, quantity
+
+ABSENT = "-"
+
+
+class Column(NamedTuple):
+    title: str
+    cell: Callable[[Row], str]
+    metric: str = ""
+
+
+def figure(value: float | Latency | None, unit: Unit) -> str:
+    if value is None:
+        return ABSENT
+    value = value.mean if isinstance(value, Latency) else value
+    return quantity(value, unit)
+
+
+def ranked(results: Results) -> list[Row]:
+    """Rivals side by side, the most accurate first, and the overall rows last."""
+
+    def place(row: Row) -> tuple[str, str, bool, float]:
+        return row.dataset, row.mode, row.wer is None, row.wer or 0.0
+
+    return sorted(results.rows, key=place) + sorted(results.overall, key=place)
+
+
+def in_use(columns: Sequence[Column], rows: Sequence[Row]) -> list[Column]:
+    return [column for column in columns if any(column.cell(row) != ABSENT for row in rows)]
+
+
+def _metric(title: str, name: str) -> Column:
+    return Column(title, lambda row: figure(getattr(row, name), METRICS[name].unit), name)
+
+
+def _wer(row: Row) -> str:
+    return "n/a" if row.wer is None else figure(row.wer, "rate") + "*" * (row.unit != "word")
+
+
+def _interval(row: Row) -> str:
+    return "-".join(f"{end * 100:.1f}" for end in row.wer_interval or ()) or ABSENT
+
+
+def _price(row: Row) -> str:
+    if row.price_per_1000_min is not None:
+        return figure(row.price_per_1000_min, "dollars")
+    # Transcripts that were made elsewhere have no concurrency, and no price to be unknown.
+    return ABSENT if row.concurrency is None else "unknown"
+
+
+def _time_to_complete(row: Row) -> str:
+    complete = figure(row.time_to_complete, "seconds")
+    return ABSENT if complete == figure(row.time_to_final, "seconds") else complete
+
+
+MAIN = (
+    Column("n", lambda row: f"{row.samples:,}"),
+    Column("failed", lambda row: f"{row.failed:,}" if row.failed else ABSENT),
+    Column("WER", _wer, "wer"),
+    Column("95% CI", _interval),
+    _metric("speed", "speed_factor"),
+    _metric("final", "time_to_final"),
+    Column("complete", _time_to_complete, "time_to_complete"),
+    Column("$/1k min", _price, "price_per_1000_min"),
+)
+FURTHER = (
+    _metric("pooled WER", "pooled_wer"),
+    _metric("CER", "cer"),
+    _metric("partial WER", "partial_wer"),
+    _metric("key terms", "key_term_recall"),
+    _metric("numbers", "number_accuracy"),
+    _metric("in silence", "words_in_silence"),
+    Column("ins. runs", lambda row: figure(row.insertion_runs or None, "count"), "insertion_runs"),
+    _metric("revised", "partial_revisions"),
+    Column("cost", lambda row: figure(row.cost or None, "dollars")),
+)

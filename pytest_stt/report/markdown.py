@@ -1,0 +1,137 @@
+"""A summary for a pull request: the verdict, the table with its changes, the worst samples."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from pytest_stt.report import columns, notes
+from pytest_stt.report.columns import ABSENT, Column
+from pytest_stt.report.formatting import printable, shortened
+from pytest_stt.report.worst import worst_cases
+from pytest_stt.results import Change, Results, Row, RowKey, Verdict
+from pytest_stt.scoring.metrics import METRICS
+from pytest_stt.scoring.quantities import counted, difference
+from pytest_stt.scoring.samples import Scorer
+
+# `$` opens a formula on GitHub only where another closes it, and `_` is inert within a word.
+_MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
+_SELF_LINKING = re.compile(r"(?<=@)(?=\w)|(?<=:)(?=//)|(?<=\bwww)(?=\.)|(?<=#)(?=\d)")
+# A comment on a pull request holds 65,536 characters.
+_MOST_LINES = 40
+_LONGEST_LINE = 600
+_WORST_SHOWN = 5
+_DIFF_WIDTH = 90
+
+Changes = dict[tuple[RowKey, str], Change]
+
+
+def render(results: Results) -> str:
+    rows = columns.ranked(results)
+    changes = {(each.key, c.metric): c for each in results.comparisons for c in each.changes}
+    remarks = [*notes.table_notes(results), *notes.baseline_notes(results)]
+    if changes:
+        remarks.insert(0, "changes are against the baseline, in bold where more than noise")
+    blocks = [
+        [f"## Speech-to-text: {_outcome(results)}"],
+        _listed([*_bad_news(results), *(_verdict(v) for v in results.gates if v.passed)]),
+        _table(rows, columns.MAIN, changes),
+        _table(rows, columns.FURTHER, changes),
+        _listed(map(_text, remarks)),
+        _slices(results),
+        list(_worst(results)),
+    ]
+    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+def _outcome(results: Results) -> str:
+    if not results.complete:
+        return "incomplete"
+    if results.run.shard and results.passed:
+        return "one shard, not judged"
+    outcome = "passed" if results.passed else "failed"
+    met = sum(verdict.passed for verdict in results.gates)
+    return (
+        f"{outcome}, {met} of {counted(len(results.gates), 'check')} met"
+        if results.gates
+        else outcome
+    )
+
+
+def _bad_news(results: Results) -> Iterator[str]:
+    yield from map(_text, notes.coverage_notes(results))
+    yield from (f"**FAILED** {_text(fault)}" for fault in results.faults)
+    yield from (_verdict(verdict) for verdict in results.gates if not verdict.passed)
+    yield from map(_code, notes.failure_causes(results))
+
+
+def _verdict(verdict: Verdict) -> str:
+    subject = f" on {_text(verdict.subject)}" if verdict.subject else ""
+    outcome = "Passed" if verdict.passed else "**FAILED**"
+    return f"{outcome} {_code(verdict.gate)}{subject}: {_text(verdict.message)}"
+
+
+def _listed(items: Iterable[str]) -> list[str]:
+    lines = [f"- {item}" for item in items]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"- and {len(lines) - _MOST_LINES:,} more"]
+    return lines
+
+
+def _table(
+    rows: Sequence[Row], wanted: Sequence[Column], changes: Changes, slices: Sequence[str] = ()
+) -> list[str]:
+    shown = columns.in_use(wanted, rows)
+    if not shown:
+        return []
+    labels = ["provider", "mode", "dataset"] + ["slice"] * bool(slices)
+    table = [
+        [*labels, *(_text(column.title) for column in shown)],
+        ["---"] * len(labels) + ["---:"] * len(shown),
+    ]
+    for index, row in enumerate(rows):
+        names = map(_text, [*row.key, *slices[index : index + 1]])
+        table.append([*names, *(_cell(row, column, changes) for column in shown)])
+    return [f"| {' | '.join(cells)} |" for cells in table]
+
+
+def _cell(row: Row, column: Column, changes: Changes) -> str:
+    cell, change = column.cell(row), changes.get((row.key, column.metric))
+    if cell == ABSENT or change is None or not change.change:
+        return _text(cell)
+    moved = _text(difference(change.change, METRICS[change.metric].unit))
+    return f"{_text(cell)} ({moved if change.outcome == 'within_noise' else f'**{moved}**'})"
+
+
+def _slices(results: Results) -> list[str]:
+    named = [part for part in results.slices if part.value is not None]
+    worst = sorted(named, key=lambda part: -(part.wer or 0.0))[:_MOST_LINES]
+    table = _table(worst, columns.MAIN[:-1], {}, [f"{p.field}={p.value}" for p in worst])
+    return ["### Slices, worst first", "", *table] if table else []
+
+
+def _worst(results: Results) -> Iterator[str]:
+    cases = worst_cases(results, _WORST_SHOWN)
+    if not cases:
+        return
+    yield "### " + ("Samples that got worse most" if results.comparisons else "Worst samples")
+    scorer = Scorer(results.run)
+    for case in cases:
+        lines = case.diff(scorer, _DIFF_WIDTH)
+        fence = _fence("".join(lines), 3)
+        title = f"{_code(case.sample.id)} on {_text(str(case.sample.row_key))}: {case.rates}"
+        yield from ("", title, "", f"{fence}text", *lines, fence)
+
+
+def _text(text: str) -> str:
+    """Text that is no markup, and that links to nothing and notifies nobody."""
+    escaped = _MARKUP.sub(r"\\\g<0>", printable(shortened(text, _LONGEST_LINE)))
+    return _SELF_LINKING.sub("<!-- -->", escaped)
+
+
+def _code(text: str) -> str:
+    text = printable(shortened(text, _LONGEST_LINE))
+    fence, space = _fence(text, 1), " " * ("`" in text)
+    return f"{fence}{space}{text}{space}{fence}"
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])

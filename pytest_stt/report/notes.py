@@ -1,0 +1,119 @@
+"""What a reader must know beside the figures, as plain sentences."""
+
+from collections.abc import Iterator
+
+from pytest_stt.results import Lead, Results, Row
+from pytest_stt.scoring.metrics import METRICS
+from pytest_stt.scoring.quantities import counted, difference, quantity
+from pytest_stt.scoring.rows import grouped
+
+
+def table_notes(results: Results) -> list[str]:
+    return [*_set_notes(results), *_row_notes(results), *_noise_notes(results.leads)]
+
+
+def baseline_notes(results: Results) -> list[str]:
+    notes = [f"{each.key}: {note}" for each in results.comparisons for note in each.notes]
+    if results.baseline_run is not None:
+        paired = {each.key for each in results.comparisons}
+        notes += [f"{r.key}: not in the baseline" for r in results.rows if r.key not in paired]
+    return notes
+
+
+def coverage_notes(results: Results) -> list[str]:
+    """How much of the set the verdict speaks for."""
+    run, measured = results.run, len(results.samples)
+    notes = list(dict.fromkeys(run.stopped))
+    if run.shard:
+        notes.append(
+            f"shard {run.shard.index}/{run.shard.count} judges no gates; "
+            "pytest-stt merge judges them over all shards"
+        )
+    if not results.complete:
+        expected = run.selected or run.planned or 0
+        count = f": {measured:,} of {expected:,} items have a result" if measured < expected else ""
+        notes.append(f"the run is incomplete and passes no gate{count}")
+    if not run.shard and run.planned and run.selected is not None and run.selected < run.planned:
+        notes.append(
+            f"the verdict covers only the {run.selected:,} of {run.planned:,} items that were "
+            f"selected ({quantity(run.selected / run.planned, 'rate')} of the set)"
+        )
+    return notes
+
+
+def failure_causes(results: Results, most: int = 5) -> list[str]:
+    failed = grouped(
+        (sample for sample in results.samples if sample.error is not None),
+        lambda sample: (sample.row_key, sample.error),
+    )
+    commonest = sorted(failed.items(), key=lambda item: -len(item[1]))[:most]
+    return [
+        f"{key}: {samples[0].id}{f' and {len(samples) - 1:,} more' if samples[1:] else ''} "
+        f"failed: {error}"
+        for (key, error), samples in commonest
+    ]
+
+
+def _set_notes(results: Results) -> Iterator[str]:
+    if any(row.unit != "word" for row in results.rows):
+        yield "* scored per character, in the languages that are written without spaces"
+    measured = {row.dataset for row in results.rows}
+    datasets = [dataset for dataset in results.run.datasets if dataset.name in measured]
+    for dataset in datasets:
+        if dataset.synthetic:
+            yield f"{dataset.name} is synthetic speech: judge providers on real recordings"
+    if results.overall:
+        weights = [f"{d.name} {d.weight:g}" for d in datasets if d.weight is not None]
+        if len(weights) == len(measured):
+            yield f"overall weights: {', '.join(weights)}"
+        else:
+            yield "overall is weighted by duration" + ", as some sets declare no weight" * any(
+                weights
+            )
+    if results.run.normalizer != "default":
+        yield f"normalizer: {results.run.normalizer}"
+    for field, parts in grouped(results.slices, lambda part: part.field).items():
+        if all(part.value is None for part in parts):
+            yield f"no sample has a value for {field}, so there are no slices by it"
+
+
+def _row_notes(results: Results) -> Iterator[str]:
+    for row in results.rows:
+        if conditions := list(_conditions(row)):
+            yield f"{row.key}: {'; '.join(conditions)}"
+
+
+def _conditions(row: Row) -> Iterator[str]:
+    if row.failed:
+        yield f"{row.failed:,} failed, scored as empty and left out of the timings"
+    if row.retries:
+        yield f"{row.retries:,} {'retry' if row.retries == 1 else 'retries'}"
+    if row.cut_seconds:
+        yield f"long audio was cut into pieces of up to {row.cut_seconds:g} s"
+    if row.spoiled:
+        yield f"{counted(row.spoiled, 'timing')} left out, since this machine stalled"
+    if row.stand_ins:
+        yield f"partials stood in for finals in {quantity(row.stand_ins, 'rate')} of the pieces"
+    if row.engine_load and row.engine_load > 1:
+        yield (
+            f"the engine cannot keep up with real time here ({row.engine_load:.2f} s of work for "
+            "each second of audio), so its latencies grow with the clip"
+        )
+    if row.poll_interval:
+        yield f"response times include polling every {row.poll_interval:g} s"
+
+
+def _noise_notes(leads: list[Lead]) -> Iterator[str]:
+    close = (lead for lead in leads if lead.within_noise)
+    for (mode, dataset, name), ties in grouped(
+        close, lambda x: (x.mode, x.dataset, x.metric)
+    ).items():
+        unit = METRICS[name].unit
+        pairs = "; ".join(
+            f"{ahead} over "
+            + ", ".join(
+                f"{x.behind} ({difference(x.difference, unit, signed=False)})" for x in rivals
+            )
+            for ahead, rivals in grouped(ties, lambda lead: lead.ahead).items()
+        )
+        yield f"within the noise, in {name} on {mode}/{dataset}: {pairs}"

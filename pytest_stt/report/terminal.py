@@ -1,0 +1,150 @@
+"""The table and the verdict, as lines of text."""
+
+from collections.abc import Iterator, Sequence
+
+from pytest_stt.report import columns, notes
+from pytest_stt.report.columns import ABSENT, Column
+from pytest_stt.report.formatting import (
+    GAP,
+    display_width,
+    lined_up,
+    printable,
+    terminal_width,
+    wrapped,
+)
+from pytest_stt.results import Comparison, Results, Row, SampleResult, Slice, Verdict
+from pytest_stt.scoring.gates.relative import change_with_interval
+from pytest_stt.scoring.metrics import LATENCIES, METRICS, PERCENTILES
+from pytest_stt.scoring.quantities import counted, quantity
+from pytest_stt.scoring.rows import grouped
+
+_SLICES_SHOWN = 20
+_ALWAYS_COMPARED = ("wer", "speed_factor", "time_to_final")
+
+
+def table_lines(results: Results, width: int | None = None) -> list[str]:
+    width = width or terminal_width()
+    rows = columns.ranked(results)
+    remarks = [*notes.table_notes(results), *notes.baseline_notes(results)]
+    blocks = [
+        *_tables(rows, columns.MAIN, width),
+        *_tables(rows, columns.FURTHER, width),
+        _latencies([row for row in rows if row.paths], width),
+        *_slice_tables(results.slices, width),
+        *(_changes(comparison, width) for comparison in results.comparisons),
+        [line for remark in remarks for line in wrapped(remark, width)],
+    ]
+    return [line for block in blocks if block for line in ("", *block)][1:]
+
+
+def verdict_lines(results: Results) -> list[tuple[str, bool | None]]:
+    """Each line, and whether it is good news, bad news or neither."""
+    lines: list[tuple[str, bool | None]] = [(_verdict(v), v.passed) for v in results.gates]
+    lines += [(f"FAILED {fault}", False) for fault in results.faults]
+    lines += [(note, None) for note in notes.coverage_notes(results)]
+    return [(printable(text), passed) for text, passed in lines]
+
+
+def item_properties(result: SampleResult) -> list[tuple[str, object]]:
+    """A scored sample's names and metrics, for JUnit XML."""
+    names = {name: printable(value) for name, value in result.cell._asdict().items()}
+    counts = ("duration", "reference_words", "substitutions", "insertions", "deletions")
+    figures = {name: getattr(result, name) for name in (*counts, "retries", "cost")}
+    for metric in METRICS.values():
+        if metric.terms and metric.name != "pooled_wer":
+            value = metric.value([result])
+            figures[metric.name] = round(value) if value and metric.unit == "count" else value
+    return [(name, value) for name, value in (names | figures).items() if value is not None]
+
+
+def _verdict(verdict: Verdict) -> str:
+    subject = f" on {verdict.subject}" if verdict.subject else ""
+    return f"{'PASSED' if verdict.passed else 'FAILED'} {verdict.gate}{subject}: {verdict.message}"
+
+
+def _tables(rows: Sequence[Row], wanted: Sequence[Column], width: int) -> Iterator[list[str]]:
+    """Where a row is too wide for a line, its dataset moves to a heading above it."""
+    shown = columns.in_use(wanted, rows)
+    names = [["provider", "mode", "dataset"], *(list(map(printable, row.key)) for row in rows)]
+    whole = list(_fitted(names, rows, shown, width))
+    if len(whole) <= 1:
+        yield from whole
+        return
+    for dataset, part in grouped(rows, lambda row: row.dataset).items():
+        names = [["provider", "mode"], *([printable(row.provider), row.mode] for row in part)]
+        for index, block in enumerate(_fitted(names, part, columns.in_use(shown, part), width)):
+            heading = not index and (wanted is columns.MAIN or len(part) < len(rows))
+            yield [f"dataset: {printable(dataset)}"] * heading + block
+
+
+def _fitted(
+    names: list[list[str]], rows: Sequence[Row], shown: Sequence[Column], width: int
+) -> Iterator[list[str]]:
+    """As many columns as fit beside the names, then the next ones in a further block."""
+    cells = [[column.title, *map(column.cell, rows)] for column in shown]
+    while cells:
+        for count in range(len(cells), 0, -1):
+            table = [[*name, *row] for name, *row in zip(names, *cells[:count], strict=True)]
+            lines = lined_up(table, len(names[0]))
+            if max(map(display_width, lines)) <= width:
+                break
+        yield [line for line, row in zip(lines, table, strict=True) if {*row[-count:]} != {ABSENT}]
+        cells = cells[count:]
+
+
+def _latencies(rows: Sequence[Row], width: int) -> list[str]:
+    statistics = ("mean", *PERCENTILES)
+    table = [["after the end of speech, in ms", *statistics, "95% CI"]]
+    headings: dict[int, list[str]] = {}
+    for row in rows:
+        paths = ", ".join(f"{path} {count:,}" for path, count in row.paths.items())
+        headings[len(table)] = [
+            *headings.get(len(table), []),
+            *wrapped(f"{row.key}: {paths}", width),
+        ]
+        for name in LATENCIES:
+            latency = getattr(row, name)
+            if latency and (name != "time_to_complete" or latency != row.time_to_final):
+                times = [_milliseconds(getattr(latency, each)) for each in statistics]
+                interval = "-".join(map(_milliseconds, latency.interval or ())) or ABSENT
+                table.append([GAP + name, *times, interval])
+    lines = lined_up(table, 1)
+    for place in sorted(headings, reverse=True):
+        lines[place:place] = headings[place]
+    return lines if rows else []
+
+
+def _milliseconds(seconds: float) -> str:
+    return quantity(seconds, "seconds").removesuffix(" ms")
+
+
+def _slice_tables(slices: Sequence[Slice], width: int) -> Iterator[list[str]]:
+    for (key, field), parts in grouped(slices, lambda part: (part.key, part.field)).items():
+        if all(part.value is None for part in parts):
+            continue
+        heading = f"{key} by {field}"
+        if len(parts) > _SLICES_SHOWN:
+            heading += f", the worst {_SLICES_SHOWN} of {len(parts):,}"
+            parts = sorted(parts, key=lambda part: -(part.wer or 0.0))[:_SLICES_SHOWN]
+        names = [[printable(field)], *([printable(part.value or "(none)")] for part in parts)]
+        first, *rest = _fitted(names, parts, columns.in_use(columns.MAIN[:-1], parts), width)
+        yield from [[printable(heading), *first], *rest]
+
+
+def _changes(comparison: Comparison, width: int) -> list[str]:
+    """The headline metrics, and any other that moved by more than noise."""
+    table = [
+        [
+            GAP + change.metric,
+            f"{quantity(change.baseline, unit)} -> {quantity(change.value, unit)}",
+            change_with_interval(change, unit).replace("interval ", "") if change.change else "",
+            change.outcome.replace("_", " ") if change.change else "unchanged",
+        ]
+        for change in comparison.changes
+        if change.metric in _ALWAYS_COMPARED or change.outcome != "within_noise"
+        for unit in [METRICS[change.metric].unit]
+    ]
+    renamed = comparison.baseline_provider != comparison.provider
+    against = f"the baseline{f' ({comparison.baseline_provider})' if renamed else ''}"
+    heading = f"{comparison.key} against {against}, {counted(comparison.paired, 'paired sample')}"
+    return wrapped(heading, width) + lined_up(table, 4)

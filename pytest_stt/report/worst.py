@@ -1,0 +1,55 @@
+"""The samples to look at first."""
+
+import heapq
+from dataclasses import replace
+from typing import NamedTuple
+
+from pytest_stt.report.diff import aligned_lines
+from pytest_stt.results import Results, SampleResult
+from pytest_stt.scoring.quantities import quantity
+from pytest_stt.scoring.samples import Scorer
+
+_BLOCKS_SHOWN = 4
+
+
+class Case(NamedTuple):
+    sample: SampleResult
+    before: SampleResult | None = None
+    """The same sample with the baseline's transcript."""
+
+    @property
+    def harm(self) -> float:
+        """What it adds to its row's WER, or has added since the baseline."""
+        before = self.sample.baseline_wer if self.before else None
+        return ((self.sample.wer or 0.0) - (before or 0.0)) * self.sample.duration
+
+    @property
+    def rates(self) -> str:
+        rates = [self.sample.baseline_wer] * bool(self.before) + [self.sample.wer]
+        return "WER " + " -> ".join(quantity(rate or 0.0, "rate") for rate in rates)
+
+    def diff(self, scorer: Scorer, width: int) -> list[str]:
+        if self.before is None:
+            return aligned_lines(self.sample, scorer, width, _BLOCKS_SHOWN)
+        lines = []
+        for title, sample in ("baseline", self.before), ("now", self.sample):
+            if sample is self.before and not self.sample.baseline_wer:
+                continue
+            block = aligned_lines(sample, scorer, width - 2, _BLOCKS_SHOWN)
+            lines += [f"{title}:", *(f"  {line}" for line in block if line)]
+        return lines
+
+
+def worst_cases(results: Results, count: int) -> list[Case]:
+    """Those that got worse most where there is a baseline, and else those that cost most."""
+    if not results.comparisons:
+        cases = [Case(sample) for sample in results.samples if sample.wer and sample.error is None]
+    else:
+        samples = {(sample.row_key, sample.id): sample for sample in results.samples}
+        cases = [
+            Case(sample, replace(sample, hypothesis=regression.baseline_hypothesis, error=None))
+            for comparison in results.comparisons
+            for regression in comparison.regressions
+            for sample in [samples[comparison.key, regression.id]]
+        ]
+    return heapq.nlargest(count, cases, key=lambda case: case.harm)

@@ -1,0 +1,203 @@
+"""Pairing a run with its baseline, like for like."""
+
+import heapq
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from pytest_stt.results import (
+    Change,
+    Comparison,
+    Regression,
+    Results,
+    Row,
+    RowKey,
+    RunInfo,
+    SampleResult,
+)
+from pytest_stt.scoring.changes import ONE_SIDED, Sides, exact_change, measure_change
+from pytest_stt.scoring.metrics import METRICS, Metric
+from pytest_stt.scoring.pairing import pair_rows
+from pytest_stt.scoring.quantities import counted
+from pytest_stt.scoring.rows import grouped
+from pytest_stt.scoring.samples import Scorer
+
+_LEAST_OVERLAP = 0.5
+_REGRESSIONS_KEPT = 20
+# Decoders differ by a few frames. Two samples further apart than this are not the same audio.
+_DURATION_SLACK, _DURATION_SLACK_SHARE = 0.5, 0.05
+
+
+@dataclass(slots=True)
+class Pairing:
+    """A row's samples beside the baseline's transcripts, scored again as today's are."""
+
+    comparison: Comparison
+    row: Row
+    baseline_row: Row | None
+    scorer: Scorer
+    old: dict[str, SampleResult]
+    obstacles: list[str] = field(default_factory=list)
+    """Why no relative gate can pass on this row."""
+
+    def change(
+        self,
+        samples: Iterable[SampleResult],
+        metric: Metric,
+        statistic: str = "mean",
+        tail: float = ONE_SIDED,
+    ) -> Change | None:
+        if metric.terms is None:
+            before = getattr(self.baseline_row, metric.name, None)
+            return exact_change(metric, before, getattr(self.row, metric.name))
+        new = [sample for sample in samples if sample.id in self.old]
+        sides = Sides([self.old[sample.id] for sample in new], new)
+        return measure_change(sides, metric, self.scorer, statistic, tail)
+
+    def worst(self, samples: Iterable[SampleResult], count: int) -> list[Regression]:
+        """The samples that added most to the WER."""
+        rises = (
+            (s, (s.wer or 0.0) - s.baseline_wer) for s in samples if s.baseline_wer is not None
+        )
+        worse = ((rise * sample.duration, sample) for sample, rise in rises if rise > 0)
+        return [
+            Regression(
+                id=sample.id,
+                baseline_wer=sample.baseline_wer or 0.0,
+                wer=sample.wer or 0.0,
+                baseline_hypothesis=self.old[sample.id].hypothesis,
+            )
+            for _, sample in heapq.nlargest(count, worse, key=lambda pair: pair[0])
+        ]
+
+
+def pair_with_baseline(
+    results: Results,
+    samples: Mapping[RowKey, Sequence[SampleResult]],
+    baseline: Results,
+    scorer: Scorer,
+) -> dict[RowKey, Pairing]:
+    stored = grouped(baseline.samples, lambda sample: sample.row_key)
+    rows, baseline_rows = ({row.key: row for row in side.rows} for side in (results, baseline))
+    pairings = {}
+    for key, other in pair_rows(samples, stored).items():
+        old, different = _scored_again(samples[key], stored[other], scorer)
+        pairing = Pairing(
+            _comparison(samples[key], stored[other], old),
+            rows[key],
+            baseline_rows.get(other),
+            scorer,
+            old,
+        )
+        pairing.obstacles += _too_little_overlap(pairing.comparison, results.run)
+        pairing.obstacles += _shorter_cuts(samples[key], old)
+        _describe(pairing, samples[key], different, baseline)
+        pairings[key] = pairing
+    return pairings
+
+
+def _scored_again(
+    samples: Sequence[SampleResult], stored: Sequence[SampleResult], scorer: Scorer
+) -> tuple[dict[str, SampleResult], int]:
+    """The baseline's side of each pair, and how many shared ids name different audio."""
+    by_id = {sample.id: sample for sample in stored}
+    paired, different = {}, 0
+    for new in samples:
+        if (old := by_id.get(new.id)) is None:
+            continue
+        slack = max(_DURATION_SLACK, _DURATION_SLACK_SHARE * new.duration)
+        if abs(old.duration - new.duration) > slack:
+            different += 1
+            continue
+        paired[new.id] = again = replace(
+            new,
+            hypothesis=old.hypothesis,
+            partial_hypothesis=old.partial_hypothesis,
+            error=old.error,
+            chunks=old.chunks,
+            cut_seconds=old.cut_seconds,
+            concurrency=old.concurrency,
+        )
+        if _transcripts(old) != _transcripts(new):
+            scorer.score(again)
+        new.baseline_wer = again.wer
+    return paired, different
+
+
+def _transcripts(sample: SampleResult) -> tuple[str | None, ...]:
+    return sample.hypothesis, sample.partial_hypothesis, sample.error
+
+
+def _comparison(
+    samples: Sequence[SampleResult], stored: Sequence[SampleResult], paired: Collection[str]
+) -> Comparison:
+    return Comparison(
+        **samples[0].row_key._asdict(),
+        baseline_provider=stored[0].provider,
+        baseline_dataset=stored[0].dataset,
+        paired=len(paired),
+        only_in_run=[sample.id for sample in samples if sample.id not in paired],
+        only_in_baseline=sorted(sample.id for sample in stored if sample.id not in paired),
+    )
+
+
+def _too_little_overlap(comparison: Comparison, run: RunInfo) -> list[str]:
+    paired = comparison.paired
+    here, there = paired + len(comparison.only_in_run), paired + len(comparison.only_in_baseline)
+    narrowed_on_purpose = run.limit or run.shard or (run.selected or 0) < (run.planned or 0)
+    if paired >= _LEAST_OVERLAP * (here if narrowed_on_purpose else max(here, there)):
+        return []
+    return [
+        f"too little overlap: only {paired:,} of this run's {counted(here, 'sample')} and the "
+        f"baseline's {there:,} pair by id; record a new baseline on this dataset"
+    ]
+
+
+def _shorter_cuts(samples: Sequence[SampleResult], old: Mapping[str, SampleResult]) -> list[str]:
+    for new in samples:
+        before = old.get(new.id)
+        # A failed sample, or a transcript made elsewhere, does not say how it was cut.
+        if before is None or new.cut_seconds is None or not (before.chunks or before.cut_seconds):
+            continue
+        if before.cut_seconds is None or new.cut_seconds < before.cut_seconds:
+            then = f"{before.cut_seconds:g} s pieces" if before.cut_seconds else "it whole"
+            return [
+                f"the provider now needs audio cut to {new.cut_seconds:g} s, where the baseline "
+                f"took {then}; shorter cuts would hide a regression on long audio"
+            ]
+    return []
+
+
+def _describe(
+    pairing: Pairing, samples: Sequence[SampleResult], different: int, baseline: Results
+) -> None:
+    comparison = pairing.comparison
+    changes = (
+        pairing.change(samples, metric)
+        for metric in METRICS.values()
+        if metric.mode in (None, comparison.mode) and metric.name != "cost"
+    )
+    comparison.changes = list(filter(None, changes))
+    comparison.regressions = pairing.worst(samples, _REGRESSIONS_KEPT)
+    notes = comparison.notes
+    for ids, side in (
+        (comparison.only_in_run, "this run"),
+        (comparison.only_in_baseline, "the baseline"),
+    ):
+        if ids:
+            some = ", ".join(ids[:3]) + (", ..." if len(ids) > 3 else "")
+            notes.append(f"not compared: {counted(len(ids), 'sample')} only in {side} ({some})")
+    if different:
+        notes.append(f"not compared: {counted(different, 'id')} with audio of another length")
+    if failed := sum(old.error is not None for old in pairing.old.values()):
+        notes.append(f"{counted(failed, 'sample')} failed in the baseline, which raises its WER")
+    if not baseline.complete:
+        notes.append("the baseline is an incomplete run")
+    notes += filter(None, [concurrency_note(pairing), *pairing.obstacles])
+
+
+def concurrency_note(pairing: Pairing) -> str | None:
+    now = pairing.row.concurrency
+    then = max(filter(None, (old.concurrency for old in pairing.old.values())), default=None)
+    if now is None or then is None or now == then:
+        return None
+    return f"timings were taken at concurrency {now}, and the baseline's at {then}"

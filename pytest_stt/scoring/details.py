@@ -1,0 +1,62 @@
+"""What WER hides in one sample: key terms, numbers and runs of inserted words."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from pytest_stt.results import SampleResult
+from pytest_stt.scoring.alignment import Step
+from pytest_stt.scoring.normalizer import Normalizer
+
+_SHORTEST_INSERTION_RUN = {"word": 3, "character": 6}
+
+
+def score_key_terms(
+    result: SampleResult, normalizer: Normalizer, reference: list[str], hypothesis: list[str]
+) -> None:
+    """A term counts as often as the reference has it, or once where there is no reference."""
+    terms = {tuple(normalizer.words(term, result.language)): term for term in result.key_terms}
+    for words, term in terms.items():
+        if not words:
+            continue
+        spoken = 1 if result.reference is None else _occurrences(words, reference)
+        heard = _occurrences(words, hypothesis)
+        if not spoken and _written_in(term, result.reference or ""):
+            # Normalizing has merged the term with its neighbours, as in a longer digit string.
+            spoken, heard = (
+                "".join(text).count("".join(words)) for text in (reference, hypothesis)
+            )
+        result.key_terms_spoken += spoken
+        result.missed_key_terms += [term] * max(0, spoken - heard)
+
+
+def score_numbers(
+    result: SampleResult, reference: list[str], exact: set[int], steps: Sequence[Step]
+) -> None:
+    """Neighbouring exact words are one number, which is right only if all of it is."""
+    changed = {place for step in steps if step.kind != "equal" for place in step.reference}
+    inserted_before = {step.reference.start for step in steps if step.kind == "insert"}
+    separator = " " if result.unit == "word" else ""
+    for _, run in groupby(enumerate(sorted(exact)), lambda pair: pair[1] - pair[0]):
+        places = [place for _, place in run]
+        result.numbers_spoken += 1
+        if not (changed.isdisjoint(places) and inserted_before.isdisjoint(places[1:])):
+            result.missed_numbers.append(separator.join(reference[place] for place in places))
+
+
+def insertion_runs(steps: Sequence[Step], unit: str) -> int:
+    """Stretches between correct words where the hypothesis has several words too many."""
+    surpluses = (
+        sum(len(step.hypothesis) - len(step.reference) for step in stretch)
+        for _, stretch in groupby(steps, lambda step: step.kind == "equal")
+    )
+    return sum(surplus >= _SHORTEST_INSERTION_RUN[unit] for surplus in surpluses)
+
+
+def _occurrences(phrase: Sequence[str], words: Sequence[str]) -> int:
+    # Each word gets spaces of its own, so that neighbouring matches share none.
+    return f" {'  '.join(words)} ".count(f" {'  '.join(phrase)} ")
+
+
+def _written_in(term: str, text: str) -> bool:
+    return re.search(rf"(?<!\w){re.escape(term.strip())}(?!\w)", text, re.IGNORECASE) is not None

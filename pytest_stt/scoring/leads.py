@@ -1,0 +1,60 @@
+"""Which differences between ranked providers are more than noise."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from pytest_stt.results import Latency, Lead, Row, RowKey, SampleResult
+from pytest_stt.scoring.changes import Sides, measure_change
+from pytest_stt.scoring.metrics import METRICS, Metric
+from pytest_stt.scoring.rows import TWO_SIDED, grouped
+from pytest_stt.scoring.samples import Scorer
+
+_RANKED_BY = ("wer", "speed_factor", "time_to_final")
+
+Samples = Mapping[RowKey, Sequence[SampleResult]]
+
+
+def find_leads(rows: Sequence[Row], samples: Samples, scorer: Scorer) -> list[Lead]:
+    return [
+        lead
+        for rivals in grouped(rows, lambda row: (row.mode, row.dataset)).values()
+        for name in _RANKED_BY
+        for lead in _leads(_ranked(rivals, METRICS[name]), METRICS[name], samples, scorer)
+    ]
+
+
+def _ranked(rows: Sequence[Row], metric: Metric) -> list[RowKey]:
+    figures = ((getattr(row, metric.name), row.key) for row in rows)
+    values = [(f.mean if isinstance(f, Latency) else f, key) for f, key in figures if f is not None]
+    return [key for _, key in sorted(values, reverse=metric.higher_is_better)]
+
+
+def _leads(keys: list[RowKey], metric: Metric, samples: Samples, scorer: Scorer) -> Iterator[Lead]:
+    for place, ahead in enumerate(keys):
+        for behind in keys[place + 1 :]:
+            better = _in_common(samples[ahead], samples[behind])
+            worse = _in_common(samples[behind], samples[ahead])
+            sides = Sides(worse, better) if metric.higher_is_better else Sides(better, worse)
+            change = measure_change(sides, metric, scorer, tail=TWO_SIDED)
+            if change is None:
+                continue
+            # One short sample resamples to itself, which shows no noise and proves nothing.
+            clear = change.interval[0] > 0 and (len(better) > 1 or len(set(change.interval)) > 1)
+            yield Lead(
+                mode=ahead.mode,
+                dataset=ahead.dataset,
+                metric=metric.name,
+                ahead=ahead.provider,
+                behind=behind.provider,
+                difference=change.change,
+                interval=change.interval,
+                within_noise=not clear,
+            )
+            if clear:
+                break
+
+
+def _in_common(
+    samples: Sequence[SampleResult], others: Sequence[SampleResult]
+) -> list[SampleResult]:
+    ids = {other.id for other in others}
+    return [sample for sample in samples if sample.id in ids]

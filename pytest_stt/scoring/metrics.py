@@ -1,0 +1,164 @@
+"""Every metric, defined once by what each sample adds to it."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from operator import attrgetter
+
+from pytest_stt.recordings import Mode
+from pytest_stt.results import SampleResult
+from pytest_stt.scoring.quantities import Unit, without_noise
+
+Term = tuple[float, float]
+"""An amount and its base. A metric is the sum of the amounts over the sum of the bases."""
+
+PERCENTILES = {"p50": 0.5, "p90": 0.9, "p95": 0.95, "p99": 0.99}
+LATENCIES = ("time_to_final", "time_to_first_partial", "time_to_complete")
+
+
+@dataclass(frozen=True, slots=True)
+class Metric:
+    name: str
+    unit: Unit
+    terms: Callable[[SampleResult], Sequence[Term]] | None
+    """None for a figure that only a whole row has."""
+    lacking: str
+    """Why a row can be without it."""
+    mode: Mode | None = None
+    higher_is_better: bool = False
+    is_total: bool = False
+    """The amounts are added up and not divided."""
+    from_text: bool = False
+    """The reference decides whether a sample has it, so a provider cannot dodge it."""
+
+    def terms_of(self, samples: Iterable[SampleResult]) -> list[Term]:
+        terms = self.terms
+        return [term for sample in samples for term in terms(sample)] if terms else []
+
+    def value(self, samples: Iterable[SampleResult], statistic: str = "mean") -> float | None:
+        return self.combine(self.terms_of(samples), statistic)
+
+    def combine(self, terms: Sequence[Term], statistic: str = "mean") -> float | None:
+        if not terms:
+            return None
+        amounts, bases = zip(*terms, strict=True)
+        if statistic in PERCENTILES:
+            return without_noise(_percentile(sorted(amounts), PERCENTILES[statistic]))
+        base = 1.0 if self.is_total else math.fsum(bases)
+        return without_noise(math.fsum(amounts) / base) if base else None
+
+
+def _percentile(ordered: Sequence[float], share: float) -> float:
+    """Interpolated linearly, as numpy's default is."""
+    below, part = divmod(share * (len(ordered) - 1), 1)
+    low, high = ordered[int(below)], ordered[min(int(below) + 1, len(ordered) - 1)]
+    return low + (high - low) * part
+
+
+def _by_duration(field: str, sample: SampleResult) -> Sequence[Term]:
+    rate = getattr(sample, field)
+    return () if rate is None else [(rate * sample.duration, sample.duration)]
+
+
+def _as_it_is(field: str, sample: SampleResult) -> Sequence[Term]:
+    amount = getattr(sample, field)
+    return () if amount is None else [(amount, 1.0)]
+
+
+def _share(part: float, whole: float | None) -> Sequence[Term]:
+    return [(part, whole)] if whole else ()
+
+
+def _latencies(field: str, sample: SampleResult) -> Sequence[Term]:
+    if sample.error is not None:
+        return ()
+    times = map(attrgetter(field), sample.chunks)
+    return [(seconds, 1.0) for seconds in times if seconds is not None]
+
+
+def _speeds(sample: SampleResult) -> Sequence[Term]:
+    if sample.error is not None:
+        return ()
+    return [
+        (c.end - c.start, c.response_time) for c in sample.chunks if c.response_time is not None
+    ]
+
+
+def _pooled(sample: SampleResult) -> Sequence[Term]:
+    return _share(sample.edits, sample.reference_words)
+
+
+def _key_terms(sample: SampleResult) -> Sequence[Term]:
+    return _share(sample.key_terms_spoken - len(sample.missed_key_terms), sample.key_terms_spoken)
+
+
+def _numbers(sample: SampleResult) -> Sequence[Term]:
+    return _share(sample.numbers_spoken - len(sample.missed_numbers), sample.numbers_spoken)
+
+
+def _failures(sample: SampleResult) -> Sequence[Term]:
+    return [(float(sample.error is not None), 1.0)]
+
+
+def _stand_ins(sample: SampleResult) -> Sequence[Term]:
+    return [(float(chunk.stand_in), 1.0) for chunk in sample.chunks if chunk.path]
+
+
+def _revisions(sample: SampleResult) -> Sequence[Term]:
+    return [(c.revised_words, c.partial_words) for c in sample.chunks if c.partial_words]
+
+
+_NO_WORDS = "no sample has a reference with words in it"
+_NO_TIMING = "no sample has a timing"
+_of_text = partial(Metric, from_text=True)
+_streamed = partial(Metric, mode="streaming")
+
+METRICS = {
+    metric.name: metric
+    for metric in (
+        _of_text("wer", "rate", partial(_by_duration, "wer"), _NO_WORDS),
+        _of_text("pooled_wer", "rate", _pooled, _NO_WORDS),
+        _of_text("cer", "rate", partial(_by_duration, "cer"), _NO_WORDS),
+        _of_text(
+            "partial_wer", "rate", partial(_by_duration, "partial_wer"), _NO_WORDS, "streaming"
+        ),
+        _of_text(
+            "key_term_recall",
+            "rate",
+            _key_terms,
+            "no sample has key_terms that its reference holds",
+            higher_is_better=True,
+        ),
+        _of_text(
+            "number_accuracy",
+            "rate",
+            _numbers,
+            "no reference has a number, an ID or a spelled name",
+            higher_is_better=True,
+        ),
+        _of_text(
+            "words_in_silence",
+            "count",
+            partial(_as_it_is, "words_in_silence"),
+            "no sample has an empty reference",
+            is_total=True,
+        ),
+        _of_text(
+            "insertion_runs",
+            "count",
+            partial(_as_it_is, "insertion_runs"),
+            "no sample has a reference",
+            is_total=True,
+        ),
+        Metric("failed", "rate", _failures, "there are no samples"),
+        Metric("speed_factor", "factor", _speeds, _NO_TIMING, "batch", higher_is_better=True),
+        *(_streamed(name, "seconds", partial(_latencies, name), _NO_TIMING) for name in LATENCIES),
+        _streamed("stand_ins", "rate", _stand_ins, "no stream was finished"),
+        _streamed("partial_revisions", "rate", _revisions, "no partial had any words"),
+        Metric("price_per_1000_min", "dollars", None, "the price is unknown"),
+        Metric("cost", "dollars", None, "the cost is unknown"),
+    )
+}
+WER = METRICS["wer"]
+FAILED_COUNT = Metric("failed", "count", _failures, METRICS["failed"].lacking, is_total=True)

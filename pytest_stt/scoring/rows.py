@@ -1,0 +1,144 @@
+"""From scored samples to rows."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, TypeVar, get_args
+
+from pytest_stt.events import Usage
+from pytest_stt.profiles.model import Price
+from pytest_stt.results import OVERALL, EndpointPath, Latency, Row, RunInfo, SampleResult
+from pytest_stt.scoring import bootstrap
+from pytest_stt.scoring.metrics import LATENCIES, METRICS, PERCENTILES, WER, Metric
+from pytest_stt.scoring.price import price_per_1000_min
+from pytest_stt.scoring.quantities import without_noise
+from pytest_stt.scoring.samples import Scorer
+from pytest_stt.scoring.units import paired_units, whole_samples
+
+Key = TypeVar("Key", bound=Hashable)
+Item = TypeVar("Item")
+
+TWO_SIDED = 0.025
+_WEIGHTED_OVER_DATASETS = ("wer", "partial_wer", "cer")
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+def build_row(samples: Sequence[SampleResult], run: RunInfo, scorer: Scorer) -> Row:
+    return Row(**row_fields(samples, run, scorer))
+
+
+def row_fields(samples: Sequence[SampleResult], run: RunInfo, scorer: Scorer) -> dict[str, Any]:
+    """The fields of a row for some samples of one provider in one mode."""
+    first = samples[0]
+    units = {sample.unit for sample in samples}
+    return {
+        **first.row_key._asdict(),
+        "samples": len(samples),
+        "failed": sum(sample.error is not None for sample in samples),
+        "retries": sum(sample.retries for sample in samples),
+        "duration": math.fsum(sample.duration for sample in samples),
+        "unit": first.unit if len(units) == 1 else "mixed",
+        "wer_interval": _interval(samples, WER, scorer),
+        "price_per_1000_min": _price(samples, run),
+        "cost": _cost(samples),
+        **_conditions(samples),
+        **{
+            name: _figure(samples, metric, scorer)
+            for name, metric in METRICS.items()
+            if metric.terms and name != "failed" and metric.mode in (None, first.mode)
+        },
+    }
+
+
+def overall_row(samples: Sequence[SampleResult], run: RunInfo, scorer: Scorer) -> Row:
+    """Over several datasets. Error rates follow the declared weights, if every set has one."""
+    row = build_row(samples, run, scorer)
+    row.dataset = OVERALL
+    declared = {dataset.name: dataset.weight for dataset in run.datasets}
+    sets = grouped((sample for sample in samples if sample.wer is not None), lambda s: s.dataset)
+    weights = [weight for name in sets if (weight := declared.get(name)) is not None]
+    if len(weights) < len(sets) or not sum(weights):
+        return row
+    for name in _WEIGHTED_OVER_DATASETS:
+        rates = zip((METRICS[name].value(part) for part in sets.values()), weights, strict=True)
+        terms = [(rate * weight, weight) for rate, weight in rates if rate is not None]
+        setattr(row, name, METRICS[name].combine(terms))
+    units = [paired_units(WER, scorer, part)[0] for part in sets.values()]
+    resampled = sum(
+        bootstrap.independent(bootstrap.resample(units[index], WER), index) * weight / sum(weights)
+        for index, weight in enumerate(weights)
+    )
+    if row.wer_interval and not isinstance(resampled, int):
+        row.wer_interval = bootstrap.bounds(resampled, sum(map(len, units)), TWO_SIDED)
+    return row
+
+
+def _figure(
+    samples: Sequence[SampleResult], metric: Metric, scorer: Scorer
+) -> float | Latency | None:
+    terms = metric.terms_of(samples)
+    value = metric.combine(terms)
+    if value is None or metric.name not in LATENCIES:
+        return round(value) if value is not None and metric.unit == "count" else value
+    terms.sort()
+    percentiles = {name: metric.combine(terms, name) or 0.0 for name in PERCENTILES}
+    return Latency(mean=value, interval=_interval(samples, metric, scorer), **percentiles)
+
+
+def _interval(
+    samples: Sequence[SampleResult], metric: Metric, scorer: Scorer
+) -> tuple[float, float] | None:
+    """Recordings differ from each other and within themselves, so the wider view wins."""
+    views = [whole_samples(samples, metric)]
+    (parts,) = paired_units(metric, scorer, samples)
+    if len(parts) > len(views[0]):
+        views.append(parts)
+    ends = [
+        end
+        for units in views
+        if len(units) > 1
+        for end in bootstrap.bounds(bootstrap.resample(units, metric), len(units), TWO_SIDED)
+    ]
+    if not ends:
+        return None
+    ends.append(metric.value(samples) or 0.0)
+    return min(ends), max(ends)
+
+
+def _conditions(samples: Sequence[SampleResult]) -> dict[str, Any]:
+    """How the timings were taken."""
+    chunks = [chunk for sample in samples if sample.error is None for chunk in sample.chunks]
+    paths = Counter(chunk.path for chunk in chunks)
+    loads = [(c.engine_load, c.end - c.start) for c in chunks if c.engine_load is not None]
+    streamed = math.fsum(seconds for _, seconds in loads)
+    return {
+        "paths": {path: paths[path] for path in get_args(EndpointPath) if paths[path]},
+        "spoiled": sum(chunk.spoiled for chunk in chunks),
+        "engine_load": math.fsum(a * b for a, b in loads) / streamed if streamed else None,
+        "poll_interval": max(filter(None, (c.poll_interval for c in chunks)), default=None),
+        "concurrency": max(filter(None, (s.concurrency for s in samples)), default=None),
+        "cut_seconds": min(filter(None, (s.cut_seconds for s in samples)), default=None),
+    }
+
+
+def _price(samples: Sequence[SampleResult], run: RunInfo) -> float | None:
+    stated = run.profiles.get(samples[0].provider, {}).get(samples[0].mode, {}).get("price")
+    if stated is None:
+        return None
+    billed = [(sample.usage, sample.duration) for sample in samples if sample.usage]
+    total = sum((usage for usage, _ in billed), Usage())
+    seconds = math.fsum(duration for _, duration in billed)
+    return price_per_1000_min(Price.model_validate(stated), total, seconds)
+
+
+def _cost(samples: Sequence[SampleResult]) -> float | None:
+    """Unknown if any answer's cost is. A failure with no cost was not billed."""
+    costs = [sample.cost for sample in samples if sample.cost is not None or sample.error is None]
+    known = [cost for cost in costs if cost is not None]
+    return without_noise(math.fsum(known)) if known and len(known) == len(costs) else None

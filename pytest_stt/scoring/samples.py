@@ -1,0 +1,100 @@
+"""Scoring one sample's raw texts."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from rapidfuzz.distance import Levenshtein
+
+from pytest_stt.results import RunInfo, SampleResult
+from pytest_stt.scoring import details
+from pytest_stt.scoring.alignment import Step, align, count_edits
+from pytest_stt.scoring.normalizer import Normalizer, load_normalizer, scored_per_character
+
+# Enough for every provider to share the references of a set of ordinary size.
+_REFERENCES_KEPT = 4096
+
+
+class Scorer:
+    """The run's normalizer, with the run's equivalences and each dataset's own."""
+
+    def __init__(self, run: RunInfo) -> None:
+        self._shared = load_normalizer(run.normalizer, run.equivalences)
+        self._by_dataset = {
+            dataset.name: load_normalizer(run.normalizer, run.equivalences + dataset.equivalences)
+            for dataset in run.datasets
+            if dataset.equivalences
+        }
+        self._reference = lru_cache(_REFERENCES_KEPT)(_normalized_reference)
+
+    @property
+    def normalizer_version(self) -> str:
+        return self._shared.version
+
+    def score(self, result: SampleResult) -> None:
+        """Fill in the scored fields, whatever they held before."""
+        _clear(result)
+        normalizer = self._normalizer(result)
+        reference, hypothesis = self.words(result)
+        if result.key_terms:
+            details.score_key_terms(result, normalizer, reference, hypothesis)
+        if result.reference is None:
+            return
+        steps = [] if reference == hypothesis else align(reference, hypothesis)
+        _count(result, steps)
+        result.reference_words = len(reference)
+        if not reference:
+            result.words_in_silence = len(hypothesis)
+            return
+        result.wer = result.edits / len(reference)
+        result.cer = _character_rate(normalizer, reference, hypothesis) if steps else 0.0
+        if exact := self._reference(normalizer, result.reference, result.language)[1]:
+            details.score_numbers(result, reference, exact, steps)
+        if result.partial_hypothesis is not None:
+            partial = self._heard(result, result.partial_hypothesis)
+            result.partial_wer = count_edits(reference, partial).total / len(reference)
+
+    def words(self, result: SampleResult) -> tuple[list[str], list[str]]:
+        """The reference and the hypothesis, as they are scored."""
+        normalizer = self._normalizer(result)
+        reference, _ = self._reference(normalizer, result.reference or "", result.language)
+        return reference, self._heard(result, result.hypothesis)
+
+    def _heard(self, result: SampleResult, text: str) -> list[str]:
+        if result.error is not None:
+            return []
+        return self._normalizer(result).words(text, result.language)
+
+    def _normalizer(self, result: SampleResult) -> Normalizer:
+        return self._by_dataset.get(result.dataset, self._shared)
+
+
+def _normalized_reference(
+    normalizer: Normalizer, text: str, language: str
+) -> tuple[list[str], set[int]]:
+    return normalizer.words(text, language), normalizer.exact_words(text, language)
+
+
+def _clear(result: SampleResult) -> None:
+    result.unit = "character" if scored_per_character(result.language) else "word"
+    result.wer = result.partial_wer = result.cer = result.baseline_wer = None
+    result.reference_words = result.words_in_silence = result.insertion_runs = None
+    result.substitutions = result.insertions = result.deletions = None
+    result.key_terms_spoken = result.numbers_spoken = 0
+    result.missed_key_terms, result.missed_numbers = [], []
+
+
+def _count(result: SampleResult, steps: Sequence[Step]) -> None:
+    edits = dict.fromkeys(("equal", "substitute", "insert", "delete"), 0)
+    for step in steps:
+        edits[step.kind] += len(step.reference or step.hypothesis)
+    result.substitutions = edits["substitute"]
+    result.insertions = edits["insert"]
+    result.deletions = edits["delete"]
+    result.insertion_runs = details.insertion_runs(steps, result.unit) if edits["insert"] else 0
+
+
+def _character_rate(normalizer: Normalizer, reference: list[str], hypothesis: list[str]) -> float:
+    expected, heard = normalizer.characters(reference), normalizer.characters(hypothesis)
+    # With a hint, the search stays near the diagonal, which is far quicker on long recordings.
+    edits = Levenshtein.distance(expected, heard, score_hint=len(expected) // 16)
+    return edits / max(1, len(expected))

@@ -1,0 +1,45 @@
+"""Dividing a row's samples by a field of the manifest, or by duration."""
+
+import json
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from pytest_stt.results import SampleResult
+
+_DURATION_EDGES = (5, 15, 30, 120)
+_DURATION_LABELS = ("0-5s", "5-15s", "15-30s", "30-120s", "120s+")
+
+
+def sliced(samples: Sequence[SampleResult], field: str) -> dict[str | None, list[SampleResult]]:
+    """The samples under each value, and last, under None, those that lack the field."""
+    groups: dict[str | None, list[SampleResult]] = {}
+    for sample in samples:
+        for value in slice_values(sample, field) or [None]:
+            groups.setdefault(value, []).append(sample)
+    values = _DURATION_LABELS if field == "duration" else sorted(filter(None, groups))
+    return {value: groups[value] for value in (*values, None) if value in groups}
+
+
+def slice_values(sample: SampleResult, field: str) -> Sequence[str | None]:
+    """A list in the manifest, such as of tags, puts the sample in each of its slices."""
+    if field == "duration":
+        return [_DURATION_LABELS[bisect_right(_DURATION_EDGES, sample.duration)]]
+    if field in ("language", "id"):
+        return [getattr(sample, field)]
+    value = sample.fields.get(field)
+    if value is None:
+        value = next(
+            (v for name, v in sample.fields.items() if name.lower() == field.lower()), None
+        )
+    labels = (_label(item) for item in (value if isinstance(value, list) else [value]))
+    return list(dict.fromkeys(filter(None, labels)))
+
+
+def known_fields(samples: Sequence[SampleResult]) -> list[str]:
+    return sorted({"duration", "language", *(name for s in samples for name in s.fields)})
+
+
+def _label(value: object) -> str:
+    if value is None:
+        return ""
+    return value.strip() if isinstance(value, str) else json.dumps(value, default=str)
