@@ -127,7 +127,9 @@ class Streaming(_AssemblyAI, StreamingAdapter):
 
     def closed(self, code: int, reason: str) -> ProviderError | None:
         error = super().closed(code, reason)
-        return error and _error_kind(code, reason)(str(error))
+        if error is None:
+            return TransientError("the stream closed before `Termination`")
+        return _error_kind(code, reason)(str(error))
 
     @property
     def _model(self) -> str:

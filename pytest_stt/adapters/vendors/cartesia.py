@@ -7,6 +7,7 @@ from typing import ClassVar
 from pytest_stt.adapters import wire
 from pytest_stt.adapters.base import BatchAdapter, HostedAdapter, Http, StreamingAdapter
 from pytest_stt.clips import Clip, Hints
+from pytest_stt.errors import ProviderError, TransientError
 from pytest_stt.events import Acknowledged, Done, Event, Final, Message, Partial, Transcript, Usage
 from pytest_stt.profiles.model import Settings
 
@@ -75,3 +76,6 @@ class Streaming(_Cartesia, StreamingAdapter):
                 yield Done()
             case "error":
                 raise self.refusal(reply.get("status_code", 400), wire.as_text(reply), {})
+
+    def closed(self, code: int, reason: str) -> ProviderError | None:
+        return super().closed(code, reason) or TransientError("the stream closed before `done`")

@@ -132,7 +132,10 @@ class Streaming(_ElevenLabs, StreamingAdapter):
         # The server closes with 1000 on errors too, and then names the error as its reason.
         if reason in _ERRORS or (reason and code == 1000):
             return _ERRORS.get(reason, ProviderError)(f"the stream was closed: {reason}")
-        return super().closed(code, reason)
+        error = super().closed(code, reason)
+        if error is None and self._finals_due:
+            return TransientError("the stream closed before the commit was answered")
+        return error
 
     def _chunk(self, pcm: bytes, *, commit: bool) -> str:
         return wire.as_text(

@@ -41,7 +41,13 @@ class _RevAI(HostedAdapter):
 
 
 class Batch(_RevAI, BatchAdapter):
-    defaults: ClassVar = {"poll_interval": 0.25, "max_seconds": 61_200, "max_megabytes": 2000}
+    defaults: ClassVar = {
+        "poll_interval": 0.25,
+        "max_seconds": 61_200,
+        "max_megabytes": 2000,
+        # The vendor allows itself 15 minutes for a job.
+        "timeout": 900,
+    }
 
     async def transcribe(self, clip: Clip, hints: Hints, http: Http) -> Transcript:
         own = {
@@ -77,7 +83,13 @@ class Batch(_RevAI, BatchAdapter):
 
 
 class Streaming(_RevAI, StreamingAdapter):
-    defaults: ClassVar = {"chunk_ms": 250, "force_endpoint": False, "max_seconds": 10_000}
+    defaults: ClassVar = {
+        "chunk_ms": 250,
+        "force_endpoint": False,
+        "max_seconds": 10_000,
+        # The server may look for a free worker for 60 s before it answers.
+        "timeout": 70,
+    }
     greets = True
 
     @classmethod

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from pytest_stt.adapters import jobs, wire
 from pytest_stt.adapters.base import BatchAdapter, Http, StreamingAdapter
 from pytest_stt.clips import Clip, Hints
+from pytest_stt.errors import ProviderError, TransientError
 from pytest_stt.events import Acknowledged, Done, Event, Final, Message, Partial, Transcript, Usage
 
 _LONGEST_SECONDS = 18_000
@@ -82,6 +83,9 @@ class Streaming(StreamingAdapter):
         if finished:
             yield Usage(audio_seconds=_seconds(reply.get("total_audio_proc_ms")))
             yield Done()
+
+    def closed(self, code: int, reason: str) -> ProviderError | None:
+        return super().closed(code, reason) or TransientError("the stream closed before `finished`")
 
 
 def _text_events(tokens: list[Any]) -> Iterator[Event]:

@@ -167,7 +167,9 @@ class Streaming(StreamingAdapter):
     def closed(self, code: int, reason: str) -> ProviderError | None:
         if kind := _CLOSES.get(code):
             return _ERRORS[kind](f"the stream closed with code {code}: {reason or kind}")
-        return super().closed(code, reason)
+        return super().closed(code, reason) or TransientError(
+            "the stream closed before `EndOfTranscript`"
+        )
 
     def _joins(self, reply: Any) -> bool:
         """A full stop often comes in a later message than its word."""

@@ -33,6 +33,8 @@ class CartesiaStream(Stream):
         if isinstance(message, bytes):
             await self.hear(message)
         elif message == "finalize":
+            # No setting turns ink-2's own endpointing off, but the signal comes before it.
+            self.heard.natural_endpoints &= self.heard.model != "ink-2"
             await self.signal()
         else:
             require(message == "close", f"unknown command {message}")
@@ -61,7 +63,7 @@ class CartesiaStream(Stream):
 
 
 class Cartesia(Server):
-    profiles = ("cartesia-*",)
+    profiles = ("cartesia-ink-2",)
 
     def routes(self):
         return {"POST /stt": self.transcribe, "GET /stt/websocket": CartesiaStream}
@@ -80,3 +82,8 @@ class Cartesia(Server):
         _read_options(self.heard, form, ("ink-whisper",))
         reply = {"type": "transcript", "text": self.text, "duration": self.heard.seconds}
         return await self.transcript(request, reply)
+
+
+class InkWhisper(Cartesia):
+    profiles = ("cartesia-ink-whisper",)
+    takes_key_terms = False

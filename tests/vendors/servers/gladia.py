@@ -34,6 +34,7 @@ class GladiaStream(Stream):
 
     def accept(self):
         require(self.request.query.get("token") == TOKEN, "unknown token", 403)
+        require("x-gladia-key" not in self.request.headers, "the URL alone opens a session")
         self.rate = self.server.session["sample_rate"]
         self.wanted = self.server.session.get("messages_config", {})
 

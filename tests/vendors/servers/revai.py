@@ -68,7 +68,7 @@ class RevAIStream(Stream):
 
 
 class RevAI(JobServer):
-    profiles = ("revai-*",)
+    profiles = ("revai-reverb-turbo", "revai-fusion")
 
     def routes(self):
         return {
@@ -124,3 +124,8 @@ class RevAI(JobServer):
 
     def _job(self, job, status, **more):
         return {"id": job, "status": status, "created_on": "2027-01-02T10:00:00Z", **more}
+
+
+class RevAIWithStreams(RevAI):
+    profiles = ("revai-reverb",)
+    takes_key_terms = False

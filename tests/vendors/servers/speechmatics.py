@@ -178,3 +178,10 @@ class Speechmatics(JobServer):
 class Melia(Speechmatics):
     profiles = ("speechmatics-melia-1",)
     takes_key_terms = False
+
+
+class SlowSpeechmatics(Speechmatics):
+    """Its jobs outlast the wait, and so have to be polled."""
+
+    profiles = ()
+    ends_within_wait = False

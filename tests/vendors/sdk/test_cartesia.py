@@ -1,0 +1,30 @@
+"""Cartesia's SDK against our stand-in for it."""
+
+import pytest
+
+from tests.vendors.loopback import KEY
+from tests.vendors.sdk.session import FRAMES, RATE, TEXT, WAV, strictly
+from tests.vendors.servers.cartesia import Cartesia
+
+pytestmark = pytest.mark.sdk
+sdk = pytest.importorskip("cartesia")
+
+
+def test_batch():
+    with strictly(Cartesia) as server, sdk.Cartesia(api_key=KEY, base_url=server.url) as client:
+        reply = client.stt.transcribe(file=("a.wav", WAV), model="ink-whisper", language="de")
+    assert (reply.text, reply.duration, server.heard.language) == (TEXT, 0.5, "de")
+
+
+def test_stream():
+    with strictly(Cartesia) as server, sdk.Cartesia(api_key=KEY, base_url=server.url) as client:
+        options = {"model": "ink-2", "encoding": "pcm_s16le", "sample_rate": RATE}
+        with client.stt.manual_finalize.websocket(**options, keyterm=["a", "b c"]) as stream:
+            for frame in FRAMES:
+                stream.send_raw(frame)
+            stream.send("finalize")
+            stream.send("close")
+            *transcripts, flushed, done = stream
+    assert "".join(event.text for event in transcripts if event.is_final) == TEXT
+    assert (flushed.type, done.type) == ("flush_done", "done")
+    assert server.heard.key_terms == ["a", "b c"]
