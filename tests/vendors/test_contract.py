@@ -13,16 +13,15 @@ To add a vendor, add `servers/NAME.py`; `servers/deepgram.py` is a short example
 
 Both call `require(condition, why)` for all that the vendor would refuse. Every matching profile is
 then run once, and the first of each mode goes through every scenario. The calls of the selected
-tests run together, so `-k NAME` is quick. For what only one vendor does, use `client.Call(...).run()`
-in a test file of its own.
+tests run together, so `-k NAME` is quick. For what only one vendor does, use
+`client.Call(...).run()` in a test file of its own.
 """
 
 from dataclasses import replace
 
 import pytest
 
-from pytest_stt.adapters.base import HostedAdapter
-from pytest_stt.adapters.lookup import adapter_class
+from pytest_stt.adapters.lookup import adapter_class, is_hosted
 from pytest_stt.clips import Hints
 from pytest_stt.errors import AccountError, TimedOutError, TooLongError, TransientError
 from tests.vendors.client import SECONDS, SPEECH_END, Call, built_in, provider, run_together
@@ -32,16 +31,12 @@ from tests.vendors.servers import all_servers
 AWKWARD_TERMS = ("Zyrtec", "R&D=50%", 'Zoë"s')
 
 
-def _is_hosted(settings, mode):
-    return issubclass(adapter_class(settings.adapter, mode), HostedAdapter)
-
-
 EVERY = [
     Call(server, name, mode)
     for server in all_servers()
     for name in built_in(*server.profiles)
     for mode, settings in provider(name).modes.items()
-    if settings.adapter != "buffered"
+    if not settings.buffered
 ]
 FIRST = list({(call.server, call.mode): call for call in reversed(EVERY)}.values())
 BATCH = [call for call in FIRST if call.mode == "batch"]
@@ -93,7 +88,7 @@ def test_every_hosted_profile_has_a_server():
         (name, mode)
         for name in built_in("*")
         for mode, settings in provider(name).modes.items()
-        if settings.base_url and settings.adapter != "buffered" and _is_hosted(settings, mode)
+        if is_hosted(settings, mode) and not settings.buffered
     }
     assert hosted == {(call.profile, call.mode) for call in EVERY}
 

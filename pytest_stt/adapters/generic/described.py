@@ -23,7 +23,7 @@ PLACEHOLDERS = ("key", "model", "language", "language_tag", "key_terms", "sample
 class UsagePaths(Strict):
     audio_seconds: str | None = None
     processing_seconds: str | None = None
-    tokens: dict[TokenKind, str] = {}
+    tokens: dict[TokenKind, str] = Field(default_factory=dict)
 
     def read(self, reply: Any) -> Usage:
         def seconds(path: str | None) -> float | None:
@@ -38,11 +38,9 @@ class UsagePaths(Strict):
 
 class Description(Strict):
     path: str = ""
-    query: dict[str, Any] = {}
-    auth: dict[str, str] | None = None
-    """Headers that hold `{key}`. Where the key has no place, it goes as a bearer token."""
+    query: dict[str, Any] = Field(default_factory=dict)
     transcript: str = "text"
-    error: Condition | None = {"error": "*"}
+    error: Condition | None = Field(default={"error": "*"})
     usage: UsagePaths = UsagePaths()
 
 
@@ -52,21 +50,19 @@ class DescribedAdapter(HostedAdapter):
     @classmethod
     def check(cls, settings: Settings) -> None:
         options = cls.Options(**settings.options)
-        if "key" in placeholders(settings.headers) | placeholders(settings.params):
-            raise ValueError("{key} is not filled in under `headers` or `params`: use `auth`")
-        check_placeholders("auth", options.auth, ["key"])
+        if "key" in placeholders(settings.params):
+            raise ValueError("params: these are sent as they are, so put {key} under `query`")
+        check_placeholders("headers", settings.headers, ["key"])
         check_placeholders("path", options.path, PLACEHOLDERS)
         check_placeholders("query", options.query, PLACEHOLDERS)
-        used = placeholders(settings.options)
+        used = _used_placeholders(settings)
         for name, setting in (("key", "api_key_env"), ("model", "model")):
             if name in used and not getattr(settings, setting):
                 raise ValueError(f"{{{name}}} is used, but `{setting}` is missing")
 
     def headers(self) -> dict[str, str]:
-        auth = self.settings.options.get("auth")
-        if auth is None and "key" not in placeholders(self.settings.options):
-            return super().headers()
-        return dict(fill(auth or {}, {"key": self.key}))
+        """A key that the profile gives no place goes as a bearer token."""
+        return {} if "key" in _used_placeholders(self.settings) else super().headers()
 
     def values(self, hints: Hints) -> dict[str, Any]:
         return {
@@ -79,8 +75,12 @@ class DescribedAdapter(HostedAdapter):
         }
 
 
+def _used_placeholders(settings: Settings) -> set[str]:
+    return placeholders([settings.options, settings.headers])
+
+
 def fill_path(template: str, values: Mapping[str, Any]) -> str:
-    """A path with its values escaped. One that is a lone placeholder is a URL that we were given."""
+    """A path with its values escaped. A lone placeholder may hold a whole URL."""
     path = str(fill(template, values, escape=quote))
     return path if not path or path.startswith(("/", "?", "http://", "https://")) else f"/{path}"
 

@@ -31,7 +31,7 @@ _Template = dict[str, Any] | str | bytes
 _Messages = list[_Template] | _Template | None
 
 
-class Protocol(Description):
+class Conversation(Description):
     opening: _Messages = None
     audio: dict[str, Any] | None = None
     """A JSON message around each frame. Without it, frames are binary."""
@@ -54,71 +54,77 @@ class Protocol(Description):
 
 
 class Streaming(DescribedAdapter, StreamingAdapter):
-    Options = Protocol
+    Options = Conversation
 
     def __init__(self, settings: Settings, key: str | None, hints: Hints) -> None:
         super().__init__(settings, key, hints)
-        self._protocol = protocol = Protocol(**settings.options)
+        self._conversation = conversation = Conversation(**settings.options)
         self._values = self.values(hints)
         self._pending = ""
-        self.greets = protocol.ready is not None
-        self.acknowledges = protocol.acknowledged is not None
-        self.audio_after_signal = protocol.audio_after_signal
+        self.greets = conversation.ready is not None
+        self.acknowledges = conversation.acknowledged is not None
+        self.audio_after_signal = conversation.audio_after_signal
 
     @classmethod
     def check(cls, settings: Settings) -> None:
         super().check(settings)
-        protocol = Protocol(**settings.options)
+        conversation = Conversation(**settings.options)
         for name in ("opening", "signal", "closing"):
-            check_placeholders(name, getattr(protocol, name), PLACEHOLDERS)
-        check_placeholders("audio", protocol.audio, (*PLACEHOLDERS, "audio_base64"))
-        if protocol.audio is not None and "audio_base64" not in placeholders(protocol.audio):
+            check_placeholders(name, getattr(conversation, name), PLACEHOLDERS)
+        check_placeholders("audio", conversation.audio, (*PLACEHOLDERS, "audio_base64"))
+        if conversation.audio is not None and "audio_base64" not in placeholders(
+            conversation.audio
+        ):
             raise ValueError("audio: no field holds {audio_base64}")
-        if settings.force_endpoint and protocol.signal in (None, []):
+        if settings.force_endpoint and conversation.signal in (None, []):
             raise ValueError(
                 "give `signal`, the message that forces a final, or `force_endpoint: false` "
                 "if there is none"
             )
-        if protocol.usage != Description().usage and protocol.done is None:
+        if conversation.usage != Description().usage and conversation.done is None:
             raise ValueError("`usage` is read from the message that `done` matches: give `done`")
 
     async def address(self, http: Http) -> str:
-        query = wire.fields(fill(self._protocol.query, self._values), self.settings.params)
-        return wire.socket_url(self.settings, fill_path(self._protocol.path, self._values), query)
+        query = wire.fields(fill(self._conversation.query, self._values), self.settings.params)
+        return wire.socket_url(
+            self.settings, fill_path(self._conversation.path, self._values), query
+        )
 
     def opening(self) -> list[Message]:
-        return self._messages(self._protocol.opening)
+        return self._messages(self._conversation.opening)
 
     def audio(self, pcm: bytes) -> Message:
-        if self._protocol.audio is None:
+        if self._conversation.audio is None:
             return pcm
         values = {**self._values, "audio_base64": wire.base64_text(pcm)}
-        return wire.as_text(fill(self._protocol.audio, values))
+        return wire.as_text(fill(self._conversation.audio, values))
 
     def signal(self) -> list[Message]:
-        return self._messages(self._protocol.signal)
+        return self._messages(self._conversation.signal)
 
     def closing(self) -> list[Message]:
-        return self._messages(self._protocol.closing)
+        return self._messages(self._conversation.closing)
 
     def receive(self, message: Message) -> Iterator[Event]:
-        protocol, reply = self._protocol, json.loads(message)
-        if matches(reply, protocol.error):
+        conversation, reply = self._conversation, json.loads(message)
+        if matches(reply, conversation.error):
             raise reported_error(reply)
-        if matches(reply, protocol.ready):
+        if matches(reply, conversation.ready):
             yield Ready()
-        if matches(reply, protocol.final):
+        if matches(reply, conversation.final):
             self._pending = ""
-            key = wire.as_text(pick(reply, protocol.final_id)) if protocol.final_id else None
-            yield Final(pick_text(reply, protocol.transcript), protocol.joined, key)
-        elif matches(reply, protocol.partial):
-            text = pick_text(reply, protocol.partial_transcript or protocol.transcript)
-            self._pending = self._pending + text if protocol.partials == "append" else text
-            yield Partial(self._pending, protocol.joined)
-        if matches(reply, protocol.acknowledged):
+            key = (
+                wire.as_text(pick(reply, conversation.final_id)) if conversation.final_id else None
+            )
+            yield Final(pick_text(reply, conversation.transcript), conversation.joined, key)
+        elif matches(reply, conversation.partial):
+            text = pick_text(reply, conversation.partial_transcript or conversation.transcript)
+            self._pending = self._pending + text if conversation.partials == "append" else text
+            yield Partial(self._pending, conversation.joined)
+        if matches(reply, conversation.acknowledged):
             yield Acknowledged()
-        if matches(reply, protocol.done):
-            yield protocol.usage.read(reply)
+        if matches(reply, conversation.done):
+            yield conversation.usage.read(reply)
             yield Done()
 
     def _messages(self, templates: _Messages) -> list[Message]:

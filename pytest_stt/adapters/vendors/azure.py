@@ -21,7 +21,7 @@ _USUAL_LOCALES = re.findall(
     my-MM nb-NO ne-NP nl-NL pa-IN pl-PL ps-AF pt-BR ro-RO ru-RU si-LK sk-SK sl-SI so-SO sq-AL sr-RS
     sv-SE sw-KE ta-IN te-IN th-TH tr-TR uk-UA ur-IN uz-UZ vi-VN zh-CN zu-ZA""",
 )
-_LOCALES = {locale.partition("-")[0]: locale for locale in _USUAL_LOCALES}
+_LOCALES: dict[str, str] = {locale.partition("-")[0]: locale for locale in _USUAL_LOCALES}
 
 
 class Batch(BatchAdapter):

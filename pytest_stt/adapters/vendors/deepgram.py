@@ -12,6 +12,8 @@ from pytest_stt.events import Acknowledged, Event, Final, Message, Partial, Tran
 from pytest_stt.profiles.model import Settings
 
 _MODELS_WITH_KEYWORDS = ("nova-2", "enhanced", "base")
+# Deepgram lists few regional tags, and refuses a tag that it does not list, such as fr-FR.
+_REGIONAL = ("en-", "ar-", "pt-", "zh-", "de-at", "de-ch", "de-de", "es-419", "fr-ca", "nl-be")
 
 
 class DeepgramAdapter(HostedAdapter):
@@ -60,7 +62,7 @@ class Streaming(DeepgramAdapter, StreamingAdapter):
         own = {
             **_recognition(self.settings, self.hints),
             # A stream can't detect its language, but `multi` takes any of the common ones.
-            "language": self.hints.language or "multi",
+            "language": _language(self.settings, self.hints) or "multi",
             "encoding": "linear16",
             "sample_rate": self.settings.sample_rate,
             "channels": 1,
@@ -90,9 +92,14 @@ def _recognition(settings: Settings, hints: Hints) -> dict[str, Any]:
     older = (settings.model or "").startswith(_MODELS_WITH_KEYWORDS)
     return {
         "model": settings.model,
-        "language": hints.language,
+        "language": _language(settings, hints),
         "keywords" if older else "keyterm": hints.key_terms,
     }
+
+
+def _language(settings: Settings, hints: Hints) -> str | None:
+    as_given = settings.language or (hints.language or "").lower().startswith(_REGIONAL)
+    return hints.language if as_given else hints.base_language
 
 
 def _results(reply: Mapping[str, Any]) -> Iterator[Event]:

@@ -142,15 +142,17 @@ def _read_generation(reply: Mapping[str, Any]) -> Transcript:
         raise ProviderError(f"Gemini gave no answer: {wire.as_text(reply)}")
     candidate = reply["candidates"][0]
     _check_ending(candidate["finishReason"], "STOP", candidate.get("finishMessage"))
-    # Google leaves out an empty list, so a finished answer with no parts is an empty one.
+    usage = reply.get("usageMetadata", {})
     parts = [part for part in candidate["content"].get("parts", []) if not part.get("thought")]
+    # An empty answer has no parts. Its count of tokens tells it from a lost one.
+    if not parts and (not usage or usage.get("candidatesTokenCount")):
+        raise ProviderError(f"Gemini's answer has no text: {wire.as_text(reply)}")
     spoken = [part["audioTranscription"] for part in parts if "audioTranscription" in part]
     text = (
         " ".join(segment.get("text", "") for segment in spoken)
         if spoken
         else "".join(part.get("text", "") for part in parts)
     )
-    usage = reply.get("usageMetadata", {})
     split = {
         d.get("modality"): d.get("tokenCount", 0) for d in usage.get("promptTokensDetails", [])
     }
@@ -161,6 +163,8 @@ def _read_generation(reply: Mapping[str, Any]) -> Transcript:
 def _read_interaction(reply: Mapping[str, Any]) -> Transcript:
     _check_ending(reply["status"], "completed", reply.get("errors"))
     outputs = [step for step in reply["steps"] if step["type"] == "model_output"]
+    if not outputs or any(step.get("error") for step in outputs):
+        raise ProviderError(f"Gemini gave no answer: {wire.as_text(reply)}")
     parts = [part for step in outputs for part in step.get("content", [])]
     text = "".join(part["text"] for part in parts if part["type"] == "text")
     usage = reply.get("usage", {})

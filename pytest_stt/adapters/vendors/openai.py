@@ -132,7 +132,7 @@ class Streaming(StreamingAdapter):
 
     def _session(self) -> dict[str, Any]:
         params = dict(self.settings.params)
-        audio_input = {
+        audio_input: dict[str, Any] = {
             "format": {"type": "audio/pcm", "rate": _REALTIME_RATE},
             # An explicit null: leaving it out keeps the server's own detection.
             "turn_detection": None if self.settings.force_endpoint else {"type": "server_vad"},
@@ -184,8 +184,8 @@ def _usage(reply: Mapping[str, Any]) -> Usage:
     match reply.get("usage"):
         case {"type": "duration", "seconds": seconds}:
             return Usage(audio_seconds=seconds)
-        case {"input_tokens": int(total), "output_tokens": int(output)} as usage:
-            details = usage.get("input_token_details") or {}
+        case {"input_tokens": int(total), "output_tokens": int(output)}:
+            details = reply["usage"].get("input_token_details") or {}
             audio, text = details.get("audio_tokens") or 0, details.get("text_tokens") or 0
             counts = {"audio_input": audio, "text_input": text, "input": total - audio - text}
             return Usage(tokens={k: n for k, n in counts.items() if n > 0} | {"output": output})

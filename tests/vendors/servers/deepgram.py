@@ -190,7 +190,7 @@ class Nova(Server):
 
 
 class Flux(Nova):
-    profiles = ("deepgram-flux*",)
+    profiles = ("deepgram-flux-multi", "deepgram-flux")
 
     def routes(self):
         return {"GET /v2/listen": FluxStream}
