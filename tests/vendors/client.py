@@ -22,7 +22,8 @@ from tests.vendors.loopback import KEY, Script, Server, serving
 SECONDS = 0.8
 SPEECH_END = 0.6
 KEY_VARIABLE = "LOOPBACK_VENDOR_KEY"
-_NO_PROJECT = Path(__file__).parent
+_PROJECT = Path(__file__).parent
+"""Its `providers` folder adds profiles for the generic adapters."""
 
 
 @dataclass(frozen=True)
@@ -71,12 +72,12 @@ class Outcome:
 @cache
 def provider(name):
     with mock.patch.dict(os.environ, AZURE_SPEECH_ENDPOINT="https://resource.invalid/"):
-        return load_provider(name, _NO_PROJECT)
+        return load_provider(name, _PROJECT)
 
 
 @cache
 def built_in(*globs):
-    names = provider_names(_NO_PROJECT)
+    names = provider_names(_PROJECT)
     return [name for glob in globs for name in names if fnmatch(name, glob)]
 
 

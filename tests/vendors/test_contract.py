@@ -50,6 +50,8 @@ def stream_of(call):
 
 
 def can_end_turns_itself(call):
+    if call.settings.adapter == "websocket":
+        return False  # Its profile spells out the vendor's settings.
     settings = call.settings.model_copy(update={"force_endpoint": False})
     try:
         adapter_class(settings.adapter, call.mode).check(settings)

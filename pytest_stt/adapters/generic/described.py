@@ -50,8 +50,8 @@ class DescribedAdapter(HostedAdapter):
     @classmethod
     def check(cls, settings: Settings) -> None:
         options = cls.Options(**settings.options)
-        if "key" in placeholders(settings.params):
-            raise ValueError("params: these are sent as they are, so put {key} under `query`")
+        if misplaced := sorted(placeholders(settings.params) & set(PLACEHOLDERS)):
+            raise ValueError(f"params: these are sent as they are, with no {{{misplaced[0]}}}")
         check_placeholders("headers", settings.headers, ["key"])
         check_placeholders("path", options.path, PLACEHOLDERS)
         check_placeholders("query", options.query, PLACEHOLDERS)

@@ -66,7 +66,9 @@ class Batch(DescribedAdapter, BatchAdapter):
             raise ValueError("give `form` or `body`, not both")
         if request.form is not None:
             files, others = _split_form(request.form)
-            check_placeholders("form", others, _IN_BODY)
+            check_placeholders("form", request.form, (*_IN_BODY, "audio"))
+            if "audio" in placeholders(others):
+                raise ValueError("form: {audio} must be a field's whole value")
             if not files and "audio_base64" not in placeholders(others):
                 raise ValueError('form: no field holds the file. Add one such as file: "{audio}"')
         if request.body is not None:

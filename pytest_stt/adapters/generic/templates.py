@@ -1,7 +1,7 @@
 """Templates and paths, for the adapters that are set up in YAML alone."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from pytest_stt.adapters.wire import as_text
@@ -34,14 +34,14 @@ def fill(template: Any, values: Mapping[str, Any], escape: Callable[[str], str] 
 def placeholders(template: Any) -> set[str]:
     if isinstance(template, str):
         return {name for _, name in _PLACEHOLDER.findall(template) if name}
-    if isinstance(template, Mapping):
-        template = list(template.values())
-    parts = template if isinstance(template, list | tuple) else ()
-    return {name for part in parts for name in placeholders(part)}
+    return {name for part in _parts(template) for name in placeholders(part)}
 
 
 def check_placeholders(where: str, template: Any, known: Collection[str]) -> None:
     """Raise ValueError for a placeholder that would have no value."""
+    for name in known:
+        if _contains(template, {name: None}):
+            raise ValueError(f'{where}: put quotes around "{{{name}}}", or YAML reads a mapping')
     if unknown := sorted(placeholders(template) - set(known)):
         choices = ", ".join(f"{{{name}}}" for name in known)
         raise ValueError(f"{where}: {{{unknown[0]}}} is not a placeholder here. Use {choices}")
@@ -86,6 +86,16 @@ def _holds(data: Any, path: str, wanted: Any) -> bool:
     # Many servers leave out a flag that is false.
     choices = wanted if isinstance(wanted, list) else [wanted]
     return any(found == choice or (found is None and choice is False) for choice in choices)
+
+
+def _parts(template: Any) -> Iterable[Any]:
+    if isinstance(template, Mapping):
+        return template.values()
+    return template if isinstance(template, list | tuple) else ()
+
+
+def _contains(template: Any, wanted: Any) -> bool:
+    return any(part == wanted or _contains(part, wanted) for part in _parts(template))
 
 
 def _follow(data: Any, steps: list[str]) -> Any:

@@ -1,0 +1,47 @@
+import pytest
+
+from pytest_stt.clips import Hints
+from pytest_stt.errors import AccountError, TransientError
+from tests.vendors.replay import adapter, query, transcribe
+
+NOVA = "deepgram-nova-3"
+REPLY = {"results": {"channels": [{"alternatives": [{"transcript": "hello"}]}]}}
+
+
+@pytest.mark.parametrize(
+    ("given", "sent"), [("fr-FR", "fr"), ("fr-CA", "fr-CA"), ("en-GB", "en-GB"), (None, "multi")]
+)
+def test_a_region_is_sent_only_where_deepgram_lists_it(given, sent):
+    assert query(adapter(NOVA, "streaming", Hints(given)))["language"] == sent
+
+
+def test_detection_replaces_the_language():
+    _, http = transcribe(NOVA, REPLY, Hints(None))
+    assert dict(http.url.params) == {"model": "nova-3", "detect_language": "true"}
+
+
+def test_params_win_and_null_removes():
+    params = {"endpointing": 300, "smart_format": True, "tag": ["a b", "c&d"], "channels": None}
+    sent = query(adapter(NOVA, "streaming", params=params))
+    assert sent.get_list("endpointing") == ["300"]
+    assert sent["smart_format"] == "true"
+    assert sent.get_list("tag") == ["a b", "c&d"]
+    assert "channels" not in sent
+
+
+def test_older_models_take_keywords():
+    _, http = transcribe(NOVA, REPLY, Hints("en", ("Zyrtec",)), model="nova-2")
+    assert dict(http.url.params) == {"model": "nova-2", "language": "en", "keywords": "Zyrtec"}
+
+
+def test_a_refused_upgrade_gives_the_reason_in_its_header():
+    error = adapter(NOVA, "streaming").refusal(401, "", {"dg-error": "Invalid credentials."})
+    assert isinstance(error, AccountError)
+    assert "Invalid credentials." in str(error)
+
+
+def test_a_close_without_status_is_clean_only_once_flux_was_asked_to_close():
+    stream = adapter("deepgram-flux", "streaming")
+    assert isinstance(stream.closed(1005, ""), TransientError)
+    stream.closing()
+    assert stream.closed(1005, "") is None

@@ -1,0 +1,71 @@
+import pytest
+
+from pytest_stt.errors import ProviderError, TooLongError
+from tests.vendors.client import Call
+from tests.vendors.loopback import Script
+from tests.vendors.replay import adapter, transcribe
+from tests.vendors.servers.gemini import Gemini
+
+FLASH = "gemini-3.8-flash"
+DEDICATED = "gemini-transcribe-1"
+
+
+def answer(parts, ending="STOP", **usage):
+    content = {"role": "model", "parts": parts} if parts else {"role": "model"}
+    return {"candidates": [{"content": content, "finishReason": ending}], "usageMetadata": usage}
+
+
+@pytest.mark.parametrize(
+    ("profile", "reply", "kind"),
+    [
+        (FLASH, answer([{"text": "Good"}], "MAX_TOKENS"), TooLongError),
+        (FLASH, answer([{"text": "Good"}], "CONTINUATION"), TooLongError),
+        (FLASH, answer([{"text": "Good"}], "RECITATION"), ProviderError),
+        (FLASH, {"promptFeedback": {"blockReason": "OTHER"}}, ProviderError),
+        (FLASH, answer([]), ProviderError),
+        (FLASH, answer([], promptTokenCount=9, candidatesTokenCount=4), ProviderError),
+        (DEDICATED, {"status": "incomplete", "steps": []}, TooLongError),
+        (DEDICATED, {"status": "failed"}, ProviderError),
+        (DEDICATED, {"status": "completed", "steps": []}, ProviderError),
+    ],
+)
+def test_status_200_is_not_success(profile, reply, kind):
+    with pytest.raises(ProviderError) as raised:
+        transcribe(profile, reply)
+    assert raised.type is kind
+
+
+def test_an_answer_of_no_tokens_is_an_empty_transcript():
+    transcript, _ = transcribe(FLASH, answer([], promptTokenCount=9))
+    assert (transcript.text, transcript.usage.tokens) == ("", {"input": 9})
+
+
+def test_segments_of_a_transcription_are_spaced():
+    parts = [{"text": "", "audioTranscription": {"text": text}} for text in ("Good", "morning.")]
+    assert transcribe("gemini-3.5-transcribe", answer(parts))[0].text == "Good morning."
+
+
+def test_params_merge_into_the_request():
+    params = {"generationConfig": {"temperature": 0}}
+    _, http = transcribe("gemini-3.5-transcribe", answer([{"text": "a"}]), params=params)
+    assert http.arguments["json"]["generationConfig"] == {
+        "audioTranscriptionConfig": {"languageCodes": ["en"], "mode": "VERBATIM"},
+        "temperature": 0,
+    }
+
+
+def test_the_wait_after_a_429_is_in_its_body():
+    body = '[{"error": {"code": 429, "details": [{"retryDelay": "12.5s"}]}}]'
+    assert adapter(FLASH, "batch").refusal(429, body, {}).retry_after == 12.5
+
+
+@pytest.mark.parametrize("api", ["generate_content", "interactions"])
+@pytest.mark.parametrize("fault", [None, "error"])
+def test_a_large_file_is_uploaded_and_then_deleted(api, fault):
+    changes = {"options": {"api": api, "inline_megabytes": 0.01}}
+    outcome = Call(Gemini, FLASH, "batch", Script(fault=fault), changes=changes).run()
+    assert outcome.heard.violations == []
+    assert [request.method for request in outcome.heard.requests] == [
+        *("POST", "POST", "GET", "POST", "DELETE")
+    ]
+    assert outcome.error if fault else outcome.text == "open the door"

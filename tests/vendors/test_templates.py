@@ -1,0 +1,45 @@
+import pytest
+
+from pytest_stt.adapters.generic.templates import fill, matches, pick, pick_text
+
+REPLY = {"ok": True, "parts": [{"words": ["a", "b"]}, {"words": ["c"]}], "text": None}
+
+
+def test_a_lone_placeholder_keeps_its_type_and_an_empty_one_drops_its_entry():
+    template = {"rate": "{rate}", "label": "at {rate}", "language": "{language}", "vad": None}
+    filled = fill(template, {"rate": 8000, "language": None})
+    assert filled == {"rate": 8000, "label": "at 8000", "vad": None}
+
+
+def test_a_value_is_never_read_as_a_template():
+    values = {"terms": ['"}, {key}', "\\1"], "key": "secret"}
+    assert fill(["say {terms}", "{{key}}"], values) == ['say "}, {key}, \\1', "{key}"]
+
+
+@pytest.mark.parametrize(
+    ("path", "found"),
+    [("parts[1].words[0]", "c"), ("parts.-1.words", ["c"]), ("parts.*.words.*", ["a", "b", "c"])],
+)
+def test_paths(path, found):
+    assert pick(REPLY, path) == found
+
+
+@pytest.mark.parametrize("path", ["missing", "parts.2", "parts.words", "ok.0", "text", "parts"])
+def test_a_path_to_anything_but_text_is_an_error(path):
+    with pytest.raises(LookupError, match=path):
+        pick_text(REPLY, path)
+
+
+@pytest.mark.parametrize(
+    ("condition", "holds"),
+    [
+        ({"ok": True, "parts": "*"}, True),
+        ({"ok": True, "text": "*"}, False),
+        ({"parts.1.words.0": ["b", "c"]}, True),
+        ({"absent": False}, True),
+        ({"absent": "x"}, False),
+        (None, False),
+    ],
+)
+def test_conditions(condition, holds):
+    assert matches(REPLY, condition) is holds
