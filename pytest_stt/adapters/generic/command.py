@@ -10,12 +10,12 @@ from typing import ClassVar
 from pydantic import Field
 
 from pytest_stt.adapters.base import BatchEngine
-from pytest_stt.adapters.generic.templates import check_placeholders, fill, pick, placeholders
+from pytest_stt.adapters.generic.templates import check_placeholders, fill, pick_text, placeholders
 from pytest_stt.clips import Hints
 from pytest_stt.errors import AccountError, ProviderError
 from pytest_stt.profiles.model import Settings, Strict
 
-_PLACEHOLDERS = ("audio", "audio_stem", "language", "model", "output_dir")
+_PLACEHOLDERS = ("audio", "audio_stem", "language", "language_tag", "model", "output_dir")
 _STDERR_SHOWN = 500
 
 
@@ -57,6 +57,7 @@ class Batch(BatchEngine):
                 "audio": str(audio),
                 "audio_stem": audio.stem,
                 "language": hints.base_language or "auto",
+                "language_tag": hints.language or "auto",
                 "model": self.settings.model,
                 "output_dir": folder,
             }
@@ -93,12 +94,8 @@ def _read(path: Path) -> bytes:
 
 def _from_json(answer: str, path: str) -> str:
     try:
-        found = pick(json.loads(answer), path)
+        return pick_text(json.loads(answer), path)
     except ValueError:
         raise ProviderError(f"the program's output is not JSON: {answer!r:.200}") from None
     except LookupError as error:
         raise ProviderError(str(error)) from None
-    parts = found if isinstance(found, list) else [found]
-    if not all(isinstance(part, str) for part in parts):
-        raise ProviderError(f"`{path}` holds {found!r:.80}, not text")
-    return " ".join(parts)
