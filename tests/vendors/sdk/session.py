@@ -19,3 +19,8 @@ def strictly(server_class, **script):
         yield server
     assert server.heard.violations == []
     assert server.heard.stored == set()
+
+
+def validated(reply):
+    """Some SDKs build their models unchecked. This holds a reply to its model's schema."""
+    return type(reply).model_validate(reply.model_dump(exclude_unset=True, by_alias=True))

@@ -32,7 +32,8 @@ class Gemini(Server):
         }
 
     def authorize(self, request):
-        self.check_key(request.headers.get("x-goog-api-key"))
+        if request.path != "/upload/session":  # That URL is its own credential.
+            self.check_key(request.headers.get("x-goog-api-key"))
 
     def error(self, status, message):
         if status == 401:
