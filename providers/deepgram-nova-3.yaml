@@ -14,6 +14,7 @@ streaming:
   adapter: deepgram
   base_url: wss://api.deepgram.com
   concurrency: 50 # Pay As You Go allows a project 150.
+  # For one language. Key terms add 0.0013, and `language: auto` makes it 0.0092.
   price:
     per_audio_minute: 0.0077
     as_of: 2027-01-02

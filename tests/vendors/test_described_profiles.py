@@ -28,6 +28,7 @@ def load(tmp_path):
 @pytest.mark.parametrize(
     ("opening", "keys", "cause"),
     [
+        ("batch: {adapter: http, ", "path: /recognize", "base_url"),
         (HTTP, "form: {model: big}", "no field holds the file"),
         (HTTP, "body: {audio: '{audio}'}", "body: {audio} is not a placeholder here"),
         (HTTP, "body: {model: big}", "no field holds {audio_base64}"),

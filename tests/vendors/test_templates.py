@@ -30,6 +30,11 @@ def test_a_path_to_anything_but_text_is_an_error(path):
         pick_text(REPLY, path)
 
 
+def test_a_reply_is_quoted_whole_since_half_a_key_could_not_be_masked():
+    with pytest.raises(LookupError, match="k" * 400):
+        pick({"echo": "k" * 400}, "text")
+
+
 @pytest.mark.parametrize(
     ("condition", "holds"),
     [

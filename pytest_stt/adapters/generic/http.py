@@ -145,5 +145,5 @@ def _plain_text(response: "httpx.Response") -> str:
     """A proxy's page or a JSON error must not be scored as speech."""
     kind = response.headers.get("content-type", "")
     if "json" in kind or "html" in kind:
-        raise ProviderError(f"expected plain text, but the reply is {kind}: {response.text:.300}")
+        raise ProviderError(f"expected plain text, but the reply is {kind}: {response.text}")
     return response.text

@@ -56,7 +56,7 @@ def pick(data: Any, path: str) -> Any:
     try:
         return _follow(data, _STEP.findall(path))
     except (LookupError, TypeError, ValueError):
-        raise LookupError(f"nothing at `{path}` in {as_text(data):.300}") from None
+        raise LookupError(f"nothing at `{path}` in {as_text(data)}") from None
 
 
 def pick_text(data: Any, path: str) -> str:
@@ -64,7 +64,7 @@ def pick_text(data: Any, path: str) -> str:
     found = pick(data, path)
     parts = found if isinstance(found, list) else [found]
     if not all(isinstance(part, str) for part in parts):
-        raise LookupError(f"`{path}` holds {as_text(found):.80}, not text")
+        raise LookupError(f"`{path}` holds {as_text(found)}, not text")
     return " ".join(parts)
 
 

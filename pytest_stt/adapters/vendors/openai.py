@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from pydantic import Field
+
 from pytest_stt.adapters import wire
 from pytest_stt.adapters.base import BatchAdapter, Http, StreamingAdapter
 from pytest_stt.clips import Clip, Hints
@@ -32,7 +34,7 @@ _TRANSCRIPTION = "conversation.item.input_audio_transcription."
 
 class Batch(BatchAdapter):
     class Options(Strict):
-        path: str = "/audio/transcriptions"
+        path: str = Field("/audio/transcriptions", pattern="^/")
         auto_language: str | None = None
         """The `language` that asks for detection, on a server that otherwise assumes English."""
 
