@@ -1,0 +1,77 @@
+"""The rows and the samples as CSV, for a spreadsheet."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from pytest_stt.report.formatting import printable
+from pytest_stt.results import Results, Row, SampleResult, Slice
+from pytest_stt.scoring.metrics import LATENCIES, METRICS, PERCENTILES
+from pytest_stt.writing import write_text
+
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+# Without this mark, Excel reads UTF-8 in the machine's own code page.
+_BYTE_ORDER_MARK = "\ufeff"
+_NESTED = {"wer_interval", "paths", *LATENCIES}
+_SAMPLE_FIELDS = (
+    *("duration", "language", "unit", "wer", "partial_wer", "cer", "baseline_wer"),
+    *("reference_words", "substitutions", "insertions", "deletions", "words_in_silence"),
+    *("cost", "retries", "error", "reference", "hypothesis", "partial_hypothesis"),
+)
+
+
+def write_csv(results: Results, path: Path) -> None:
+    """The rows go to `path`, and the samples beside it: `x.csv` and `x.samples.csv`."""
+    _write(path, map(_row_record, (*results.rows, *results.overall, *results.slices)))
+    # A device or a pipe has no place beside it.
+    if path.is_file():
+        samples_path = path.with_name(f"{path.stem}.samples{path.suffix}")
+        _write(samples_path, map(_sample_record, results.samples))
+
+
+def _row_record(row: Row) -> dict[str, Any]:
+    part = f"{row.field}={row.value or ''}" if isinstance(row, Slice) else None
+    record = {**row.key._asdict(), "slice": part}
+    record |= {f.name: getattr(row, f.name) for f in fields(Row) if f.name not in _NESTED}
+    record["wer_low"], record["wer_high"] = row.wer_interval or (None, None)
+    for name in LATENCIES:
+        latency = getattr(row, name)
+        for statistic in ("mean", *PERCENTILES):
+            record[f"{name}.{statistic}"] = latency and getattr(latency, statistic)
+    return record | {f"paths.{path}": count for path, count in row.paths.items()}
+
+
+def _sample_record(sample: SampleResult) -> dict[str, Any]:
+    heard = "answered" if sample.hypothesis.strip() else "heard nothing"
+    return {
+        **sample.cell._asdict(),
+        "outcome": heard if sample.error is None else "failed",
+        **{name: getattr(sample, name) for name in _SAMPLE_FIELDS},
+        **{name: METRICS[name].value([sample]) for name in ("speed_factor", *LATENCIES)},
+        "paths": " ".join(chunk.path for chunk in sample.chunks if chunk.path),
+        **{f"fields.{name}": value for name, value in sample.fields.items()},
+    }
+
+
+def _write(path: Path, records: Iterable[Mapping[str, Any]]) -> None:
+    records = list(records)
+    names = list(dict.fromkeys(name for record in records for name in record))
+    table = io.StringIO()
+    writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(map(_inert, names))
+    writer.writerows([_inert(record.get(name)) for name in names] for record in records)
+    write_text(path, _BYTE_ORDER_MARK + table.getvalue())
+
+
+def _inert(value: Any) -> Any:
+    """Text that a spreadsheet won't run as a formula, nor a terminal as a control code."""
+    if isinstance(value, list | dict):
+        value = json.dumps(value, ensure_ascii=False, default=str)
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

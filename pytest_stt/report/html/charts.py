@@ -1,0 +1,194 @@
+"""The values behind each chart of one leaderboard."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
+
+from pytest_stt.report.html import figures
+from pytest_stt.report.html.scopes import Board
+from pytest_stt.results import EndpointPath, Latency, Row
+from pytest_stt.scoring.metrics import METRICS, PERCENTILES
+from pytest_stt.scoring.quantities import counted, quantity
+
+Colours = Mapping[str, str]
+
+_CAPTIONS = {
+    "wer": "Weighted by duration, with 95% intervals. Lower is better.",
+    "partial_wer": "Of the first partial after the end of speech, and not to be compared with the "
+    "final WER. Lower is better.",
+    "speed_factor": "Seconds of audio for each second of waiting. Higher is better.",
+}
+_BOX_PERCENTILES = (5, 25, 50, 75, 95)
+
+
+class Chart(NamedTuple):
+    kind: str
+    title: str
+    caption: str
+    values: dict[str, Any]
+    description: str
+    """The same figures in words, for those who can't see the chart."""
+
+
+def charts(board: Board, colours: Colours) -> list[Chart]:
+    rows = board.rows
+    completes_later = any(map(figures.completes_later, rows))
+    wanted = [
+        _bars(rows, "wer", colours),
+        _bars(rows, "partial_wer", colours),
+        _tradeoff(rows, "price_per_1000_min", colours),
+        _bars(rows, "speed_factor", colours),
+        _tradeoff(rows, "speed_factor", colours),
+        _tradeoff(rows, "time_to_final", colours),
+        _spread(board, "time_to_final", colours),
+        _spread(board, "time_to_complete", colours) if completes_later else None,
+        _spread(board, "time_to_first_partial", colours),
+        _paths(rows),
+    ]
+    return [chart for chart in wanted if chart]
+
+
+def on_frontier(points: Sequence[tuple[float, float]]) -> list[bool]:
+    """Whether no other point is as low in both coordinates, and lower in one."""
+    return [
+        not any(x <= point[0] and y <= point[1] and (x, y) != point for x, y in points)
+        for point in points
+    ]
+
+
+def _having(rows: Sequence[Row], metric: str) -> list[tuple[Row, float]]:
+    """The rows that have the figure, the best first."""
+    found = [(row, value) for row in rows if (value := figures.value(row, metric)) is not None]
+    return sorted(found, key=lambda pair: pair[1], reverse=METRICS[metric].higher_is_better)
+
+
+def _left_out(rows: Sequence[Row], *metrics: str) -> str:
+    sentences = (
+        f" {figures.TITLES[metric]} {figures.absence(metric)}: {', '.join(names)}."
+        for metric in metrics
+        if (names := [row.provider for row in rows if figures.value(row, metric) is None])
+    )
+    return "".join(sentences)
+
+
+def _described(marks: Sequence[Mapping[str, Any]]) -> str:
+    return "; ".join(f"{mark['label']}: {mark['text']}" for mark in marks)
+
+
+def _bars(rows: Sequence[Row], metric: str, colours: Colours) -> Chart | None:
+    bars = [
+        {
+            "label": row.provider,
+            "colour": colours[row.provider],
+            "value": value,
+            "text": figures.shown(value, metric),
+            "interval": row.wer_interval if metric == "wer" else None,
+        }
+        for row, value in _having(rows, metric)
+    ]
+    if not bars:
+        return None
+    return Chart(
+        "bars",
+        figures.title(metric, rows[0].mode),
+        _CAPTIONS[metric] + _left_out(rows, metric),
+        {"unit": METRICS[metric].unit, "bars": bars},
+        _described(bars),
+    )
+
+
+def _tradeoff(rows: Sequence[Row], metric: str, colours: Colours) -> Chart | None:
+    placed = [(row, x, row.wer) for row, x in _having(rows, metric) if row.wer is not None]
+    if len(rows) < 2 or not placed:
+        return None
+    higher = METRICS[metric].higher_is_better
+    frontier = on_frontier([(-x if higher else x, wer) for _, x, wer in placed])
+    points = [
+        {
+            "label": row.provider,
+            "colour": colours[row.provider],
+            "x": x,
+            "y": wer,
+            "frontier": best,
+            "text": f"WER {figures.shown(wer, 'wer')} at {figures.shown(x, metric)}"
+            + ", on the frontier" * best,
+        }
+        for (row, x, wer), best in zip(placed, frontier, strict=True)
+    ]
+    name = figures.TITLES[metric]
+    return Chart(
+        "tradeoff",
+        f"{figures.title('wer', rows[0].mode)} against {name.lower()}",
+        f"The lower {'right' if higher else 'left'} is best. ◆ marks the frontier: nothing "
+        f"beats these on both.{_left_out(rows, 'wer', metric)}",
+        {"unit": METRICS[metric].unit, "axis": name, "points": points},
+        _described(points),
+    )
+
+
+def _spread(board: Board, metric: str, colours: Colours) -> Chart | None:
+    boxes = []
+    for row, mean in _having(board.rows, metric):
+        latency: Latency = getattr(row, metric)
+        terms = METRICS[metric].terms_of(board.samples.get(row.provider, []))
+        if not terms:
+            continue
+        boxes.append(
+            {
+                "label": row.provider,
+                "colour": colours[row.provider],
+                "quantiles": np.percentile([t for t, _ in terms], _BOX_PERCENTILES).tolist(),
+                "p99": latency.p99,
+                "text": figures.shown(mean, metric),
+                "details": [counted(len(terms), "piece"), *_statistics(latency, metric)],
+            }
+        )
+    if not boxes:
+        return None
+    return Chart(
+        "spread",
+        figures.TITLES[metric],
+        "From the end of speech. Boxes span the middle half, whiskers p5 to p95, × is p99 and the "
+        f"figure is the mean.{_left_out(board.rows, metric)}",
+        {"boxes": boxes},
+        "; ".join(f"{box['label']}: {', '.join(box['details'])}" for box in boxes),
+    )
+
+
+def _statistics(latency: Latency, metric: str) -> list[str]:
+    lines = [f"{n} {figures.shown(getattr(latency, n), metric)}" for n in ("mean", *PERCENTILES)]
+    if latency.interval:
+        lines[0] += f" ({' to '.join(figures.shown(end, metric) for end in latency.interval)})"
+    return lines
+
+
+def _paths(rows: Sequence[Row]) -> Chart | None:
+    rows = [row for row in rows if any(row.paths.values())]
+    if not rows:
+        return None
+
+    def share(row: Row, path: str) -> float:
+        return row.paths.get(path, 0) / sum(row.paths.values())
+
+    def text(row: Row, path: str) -> str:
+        pieces = counted(row.paths.get(path, 0), "piece")
+        return f"{path} {quantity(share(row, path), 'rate')} ({pieces})"
+
+    parts = [
+        {
+            "name": path,
+            "style": style,
+            "shares": [share(row, path) for row in rows],
+            "texts": [text(row, path) for row in rows],
+        }
+        for style, path in enumerate(get_args(EndpointPath))
+        if any(row.paths.get(path) for row in rows)
+    ]
+    return Chart(
+        "shares",
+        "How turns ended",
+        "The share of pieces on each endpoint path.",
+        {"labels": [row.provider for row in rows], "parts": parts},
+        "; ".join(f"{r.provider}: {', '.join(text(r, path) for path in r.paths)}" for r in rows),
+    )

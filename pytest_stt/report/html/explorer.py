@@ -1,0 +1,174 @@
+"""The samples, in the compact form that `scripts/explorer.js` reads, and their commonest errors."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from pytest_stt.recordings import Cell, Recording
+from pytest_stt.report.formatting import shortened
+from pytest_stt.report.html import figures, timelines
+from pytest_stt.report.html.audio import Sounds
+from pytest_stt.report.html.differences import Difference, Tally, differences, shared_by_all
+from pytest_stt.report.html.scopes import boards
+from pytest_stt.results import Results, SampleResult
+from pytest_stt.scoring.metrics import METRICS
+from pytest_stt.scoring.quantities import counted
+from pytest_stt.scoring.rows import grouped
+from pytest_stt.scoring.samples import Scorer
+
+_MISTAKES_SHOWN = 10
+_DOUBTS_SHOWN = 5
+_LONGEST_QUOTE = 80
+_SAMPLE_METRICS = {
+    "batch": ("speed_factor",),
+    "streaming": ("partial_wer", "time_to_final", "time_to_first_partial"),
+}
+
+
+class Mistakes(NamedTuple):
+    title: str
+    total: int
+    commonest: list[tuple[tuple[str, ...], int]]
+
+
+class Explorer:
+    """A system is one provider in one mode. Samples refer to systems and datasets by place."""
+
+    def __init__(
+        self, results: Results, recordings: Mapping[Cell, Recording], sounds: Sounds
+    ) -> None:
+        self._recordings, self._sounds = recordings, sounds
+        self._scorer = Scorer(results.run)
+        ranked = boards(results.overall, []) + boards(results.rows, [])
+        keys = [(row.provider, row.mode) for board in ranked for row in board.rows]
+        keys += [(sample.provider, sample.mode) for sample in results.samples]
+        self._places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
+        self._tallies = [Tally() for _ in self._places]
+        both_modes = len({mode for _, mode in self._places}) > 1
+        self.systems = [f"{name} ({mode})" if both_modes else name for name, mode in self._places]
+        self.datasets = list(dict.fromkeys(sample.dataset for sample in results.samples))
+        self.realigned = results.run.normalizer_version not in (
+            None,
+            self._scorer.normalizer_version,
+        )
+        # Files that were scored together may give one id different references.
+        alike = grouped(results.samples, lambda s: (s.dataset, s.id, s.reference, s.language))
+        self.samples = [self._sample(sorted(each, key=self._place)) for each in alike.values()]
+
+    def mistakes(self) -> list[list[Mistakes]]:
+        """For each system, its commonest errors of each kind."""
+        return [
+            [
+                _commonest("Substitutions", tally.substitutions),
+                _commonest("Insertions", tally.insertions),
+                _commonest("Deletions", tally.deletions),
+            ]
+            for tally in self._tallies
+        ]
+
+    def _place(self, result: SampleResult) -> int:
+        return self._places[result.provider, result.mode]
+
+    def _sample(self, results: list[SampleResult]) -> dict[str, Any]:
+        first = results[0]
+        words, found = self._aligned(results)
+        entry = {
+            "id": first.id,
+            "dataset": self.datasets.index(first.dataset),
+            "duration": round(first.duration, 2),
+            "unit": first.unit,
+            "about": _about(first),
+            "reference": first.reference,
+            "words": " ".join(words),
+            "answers": [self._answer(*pair) for pair in zip(results, found, strict=True)],
+        }
+        pieces = timelines.timeline(results, self._recordings)
+        extras = {
+            "doubt": _doubt(words, results, found),
+            "audio": self._sounds.players.get((first.dataset, first.id)),
+            "timeline": pieces and timelines.packed(pieces),
+        }
+        return entry | {name: extra for name, extra in extras.items() if extra}
+
+    def _aligned(self, results: list[SampleResult]) -> tuple[list[str], list[list[Difference]]]:
+        """A failed sample has no differences: its words were lost, not misheard."""
+        if results[0].reference is None:
+            return [], [[] for _ in results]
+        found: list[list[Difference]] = []
+        by_text: dict[str, list[Difference]] = {}
+        words, _ = self._scorer.words(results[0])
+        for result in results:
+            if result.error is not None or not (result.edits or self.realigned):
+                found.append([])
+                continue
+            if result.hypothesis not in by_text:
+                by_text[result.hypothesis] = differences(*self._scorer.words(result))
+            found.append(by_text[result.hypothesis])
+            self._tallies[self._place(result)].add(words, found[-1])
+        return words, found
+
+    def _answer(self, result: SampleResult, found: Sequence[Difference]) -> list[Any]:
+        return [
+            self._place(result),
+            result.hypothesis,
+            None if result.wer is None else round(result.wer, 6),
+            (result.substitutions, result.insertions, result.deletions),
+            [(start, end, *heard) for start, end, heard in found],
+            result.error,
+            " · ".join(_details(result)),
+        ]
+
+
+def _commonest(title: str, counts: Counter[tuple[str, ...]]) -> Mistakes:
+    return Mistakes(title, counts.total(), counts.most_common(_MISTAKES_SHOWN))
+
+
+def _about(result: SampleResult) -> str:
+    fields = (
+        f"{name}: {shortened(str(value), _LONGEST_QUOTE)}"
+        for name, value in result.fields.items()
+        if value is not None
+    )
+    return " · ".join([result.dataset, f"{result.duration:,.1f} s", result.language, *fields])
+
+
+def _details(result: SampleResult) -> Iterator[str]:
+    if result.baseline_wer is not None:
+        yield f"Baseline WER {figures.shown(result.baseline_wer, 'wer')}"
+    if result.chunks:
+        for metric in _SAMPLE_METRICS[result.mode]:
+            if (value := METRICS[metric].value([result])) is not None:
+                yield f"{figures.TITLES[metric]} {figures.shown(value, metric)}"
+    if paths := dict.fromkeys(chunk.path for chunk in result.chunks if chunk.path):
+        yield f"Path {', '.join(paths)}"
+    if len(result.chunks) > 1:
+        yield counted(len(result.chunks), "piece")
+    if any(chunk.spoiled for chunk in result.chunks):
+        yield "A timing is left out, since the machine stalled"
+    if missed := dict.fromkeys(result.missed_key_terms):
+        yield f"Missed key terms: {', '.join(missed)}"
+
+
+def _doubt(
+    words: Sequence[str], results: Sequence[SampleResult], found: Sequence[Sequence[Difference]]
+) -> str:
+    """Why the reference looks wrong, if it does. One provider in two modes is still one voice."""
+    answers = [pair for pair in zip(results, found, strict=True) if pair[0].error is None]
+    voices = len({result.provider for result, _ in answers})
+    if voices < 2 or not all(each for _, each in answers):
+        return ""
+    shared = shared_by_all(each for _, each in answers)
+    if not shared:
+        return ""
+    between = "" if results[0].unit == "character" else " "
+
+    def quoted(some: Sequence[str]) -> str:
+        return f"“{shortened(between.join(some), _LONGEST_QUOTE)}”" if some else "nothing"
+
+    places = [
+        f"{quoted(heard)} where it has {quoted(words[start:end])}"
+        for start, end, heard in shared[:_DOUBTS_SHOWN]
+    ]
+    if len(shared) > _DOUBTS_SHOWN:
+        places.append(f"and agree in {counted(len(shared) - _DOUBTS_SHOWN, 'more place')}")
+    return f"The reference may be wrong. All {voices} providers heard {'; '.join(places)}."

@@ -1,0 +1,205 @@
+"""The leaderboard of one mode, as a table of cells."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+from pytest_stt.recordings import Mode
+from pytest_stt.report import notes
+from pytest_stt.report.html import figures
+from pytest_stt.report.html.scopes import Board, Scope
+from pytest_stt.results import Change, Latency, Results, Row
+from pytest_stt.scoring.gates.relative import change_with_interval
+from pytest_stt.scoring.metrics import METRICS
+from pytest_stt.scoring.quantities import difference
+
+_HEADLINE = {
+    "batch": ("speed_factor", "price_per_1000_min"),
+    "streaming": (
+        "partial_wer",
+        "time_to_final",
+        "time_to_complete",
+        "time_to_first_partial",
+        "price_per_1000_min",
+    ),
+}
+_FURTHER = (
+    "pooled_wer",
+    "cer",
+    "key_term_recall",
+    "number_accuracy",
+    "words_in_silence",
+    "insertion_runs",
+    "partial_revisions",
+    "stand_ins",
+    "cost",
+)
+_TONES = {"worse": "bad", "better": "good", "within_noise": ""}
+_UNITS = {"word": "", "character": "per character", "mixed": "partly per character"}
+
+
+class Remark(NamedTuple):
+    text: str
+    tone: str = ""
+    detail: str = ""
+
+
+@dataclass(slots=True)
+class Entry:
+    value: float | None
+    text: str
+    style: str = ""
+    remarks: list[Remark] = field(default_factory=list)
+
+
+class Column(NamedTuple):
+    title: str
+    entries: list[Entry]
+    best: Literal["ascending", "descending"] = "ascending"
+
+
+class Table(NamedTuple):
+    mode: Mode
+    providers: list[tuple[str, str]]
+    """Each with its colour."""
+    columns: list[Column]
+    further: list[Column]
+
+
+def table(board: Board, results: Results, colours: Mapping[str, str]) -> Table:
+    rows = board.rows
+    changes = {(each.key, c.metric): c for each in results.comparisons for c in each.changes}
+
+    def columns(metrics: Sequence[str]) -> list[Column]:
+        return [
+            _metric_column(rows, metric, [changes.get((row.key, metric)) for row in rows])
+            for metric in metrics
+            if _is_worth_a_column(rows, metric)
+        ]
+
+    accuracy = columns(["wer"])
+    return Table(
+        board.mode,
+        [(row.provider, colours[row.provider]) for row in rows],
+        [
+            *accuracy,
+            *_noise_columns(rows, results),
+            *columns(_HEADLINE[board.mode]),
+            Column("Samples", [Entry(r.samples, f"{r.samples:,}") for r in rows], "descending"),
+            Column("Failed", [_count(row.failed, "bad") for row in rows]),
+            Column("Heard nothing", [_count(_silent(board, row), "warn") for row in rows]),
+        ],
+        columns(_FURTHER),
+    )
+
+
+def remarks(scope: Scope, results: Results) -> list[str]:
+    """What a reader must know beside this scope's leaderboards."""
+    if scope.dataset is None:
+        listed = {(row.provider, row.mode) for row in results.overall}
+        return notes.table_notes(replace(results, leads=[])) + [
+            f"{row.key}: measured on this dataset alone, so it is not listed here"
+            for row in results.rows
+            if (row.provider, row.mode) not in listed
+        ]
+    within = replace(
+        results,
+        rows=[row for row in results.rows if row.dataset == scope.dataset],
+        overall=[],
+        leads=[lead for lead in results.leads if lead.dataset == scope.dataset],
+        comparisons=[each for each in results.comparisons if each.dataset == scope.dataset],
+    )
+    return [*notes.table_notes(within), *notes.baseline_notes(within)]
+
+
+def _is_worth_a_column(rows: Sequence[Row], metric: str) -> bool:
+    if metric == "time_to_complete":
+        return any(map(figures.completes_later, rows))
+    # A provider that this run called has a price, even if it is unknown.
+    if metric == "price_per_1000_min" and any(row.concurrency for row in rows):
+        return True
+    return metric == "wer" or any(figures.value(row, metric) is not None for row in rows)
+
+
+def _metric_column(rows: Sequence[Row], metric: str, changes: Sequence[Change | None]) -> Column:
+    entries = [_entry(row, metric, change) for row, change in zip(rows, changes, strict=True)]
+    higher = METRICS[metric].higher_is_better
+    values = {entry.value for entry in entries if entry.value is not None}
+    best = (max if higher else min)(values) if len(values) > 1 else None
+    for entry in entries:
+        if best is not None and entry.value == best:
+            entry.style = "best"
+    title = figures.title(metric, rows[0].mode)
+    return Column(title, entries, "descending" if higher else "ascending")
+
+
+def _entry(row: Row, metric: str, change: Change | None) -> Entry:
+    value = figures.value(row, metric)
+    if value is None:
+        return Entry(None, figures.absence(metric), "absent")
+    entry = Entry(value, figures.shown(value, metric))
+    if metric == "wer" and _UNITS[row.unit]:
+        entry.remarks.append(Remark(_UNITS[row.unit]))
+    if isinstance(latency := getattr(row, metric), Latency):
+        entry.remarks.append(Remark(f"p95 {figures.shown(latency.p95, metric)}"))
+    if metric == "time_to_final" and row.stand_ins:
+        entry.remarks.append(
+            Remark(f"{figures.shown(row.stand_ins, 'stand_ins')} stand-ins", "bad")
+        )
+    if change:
+        entry.remarks.append(_change_remark(change))
+    return entry
+
+
+def _change_remark(change: Change) -> Remark:
+    unit = METRICS[change.metric].unit
+    if not change.change:
+        return Remark("as the baseline")
+    before, now = (figures.shown(each, change.metric) for each in (change.baseline, change.value))
+    return Remark(
+        f"{difference(change.change, unit)}, {change.outcome.replace('_', ' ')}",
+        _TONES[change.outcome],
+        f"From {before} in the baseline to {now}: {change_with_interval(change, unit)}",
+    )
+
+
+def _noise_columns(rows: Sequence[Row], results: Results) -> list[Column]:
+    columns = []
+    if any(row.wer_interval for row in rows):
+        columns.append(Column("95% interval", [_interval(row) for row in rows]))
+    leads = [
+        lead
+        for lead in results.leads
+        if (lead.mode, lead.dataset, lead.metric) == (rows[0].mode, rows[0].dataset, "wer")
+    ]
+    if leads:
+        ties = {frozenset((lead.ahead, lead.behind)) for lead in leads if lead.within_noise}
+        columns.append(Column("Rank", [_rank(row, rows, ties) for row in rows]))
+    return columns
+
+
+def _interval(row: Row) -> Entry:
+    if row.wer_interval is None:
+        return Entry(None, "–", "absent")
+    low, high = (figures.shown(end, "wer") for end in row.wer_interval)
+    return Entry(row.wer_interval[1], f"{low.removesuffix('%')} – {high}", "absent")
+
+
+def _rank(row: Row, rows: Sequence[Row], ties: set[frozenset[str]]) -> Entry:
+    """One more than the number of providers that are ahead by more than noise."""
+    if row.wer is None:
+        return Entry(None, "–", "absent")
+    rank = 1 + sum(
+        other.wer is not None and other.wer < row.wer and {other.provider, row.provider} not in ties
+        for other in rows
+    )
+    return Entry(rank, str(rank))
+
+
+def _count(count: int, tone: str) -> Entry:
+    return Entry(count, f"{count:,}", tone if count else "absent")
+
+
+def _silent(board: Board, row: Row) -> int:
+    samples = board.samples.get(row.provider, [])
+    return sum(sample.error is None and not sample.hypothesis.strip() for sample in samples)

@@ -1,0 +1,119 @@
+"""The run's outcome, and how the run was made."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from pytest_stt.report.history import started
+from pytest_stt.results import DatasetInfo, Results, Row
+from pytest_stt.scoring.quantities import counted
+from pytest_stt.scoring.rows import grouped
+
+
+class Outcome(NamedTuple):
+    text: str
+    tone: str
+
+
+class Setup(NamedTuple):
+    """One provider in one mode."""
+
+    provider: str
+    mode: str
+    model: str
+    concurrency: str
+    cuts: str
+    price_date: str
+    price_source: str
+
+
+def outcome(results: Results) -> Outcome:
+    if not results.complete:
+        return Outcome("! Incomplete", "warn")
+    if not results.passed:
+        return Outcome("✗ Failed", "bad")
+    if results.run.shard:
+        return Outcome("One shard, not judged", "plain")
+    return Outcome("✓ Passed", "good") if results.gates else Outcome("No gates set", "plain")
+
+
+def subtitle(results: Results) -> str:
+    durations = {(sample.dataset, sample.id): sample.duration for sample in results.samples}
+    datasets = list(dict.fromkeys(row.dataset for row in results.rows))
+    parts = [
+        counted(len({row.provider for row in results.rows}), "provider"),
+        datasets[0] if len(datasets) == 1 else counted(len(datasets), "dataset"),
+        counted(len(durations), "sample"),
+        f"{_length(math.fsum(durations.values()))} of audio",
+        _started(results),
+    ]
+    return " · ".join(parts)
+
+
+def facts(results: Results) -> list[tuple[str, str]]:
+    run = results.run
+    version = f", version {run.normalizer_version}" if run.normalizer_version else ""
+    listed = [
+        ("Run", run.id),
+        ("Started", _started(results)),
+        ("Git commit", run.git_commit),
+        ("Baseline", results.baseline_run),
+        *((f"Dataset {dataset.name}", _dataset(dataset)) for dataset in run.datasets),
+        ("Normalizer", run.normalizer + version),
+        ("Equivalences", "; ".join(" = ".join(group) for group in run.equivalences)),
+        ("Voice activity detection", _pairs(run.vad or {})),
+        ("Versions", _pairs(run.versions)),
+    ]
+    return [(name, text) for name, text in listed if text]
+
+
+def providers(results: Results) -> list[Setup]:
+    """Transcripts that were made elsewhere have no set-up to show."""
+    return [
+        _setup(rows, settings)
+        for (provider, mode), rows in grouped(results.rows, lambda r: (r.provider, r.mode)).items()
+        if (settings := results.run.profiles.get(provider, {}).get(mode))
+    ]
+
+
+def _setup(rows: list[Row], settings: Mapping[str, Any]) -> Setup:
+    price = settings.get("price")
+    concurrency = max(filter(None, (row.concurrency for row in rows)), default=None)
+    cut = min(filter(None, (row.cut_seconds for row in rows)), default=None)
+    return Setup(
+        provider=rows[0].provider,
+        mode=rows[0].mode,
+        model=str(settings.get("model") or "–"),
+        concurrency=str(concurrency or "–"),
+        cuts=f"up to {cut:g} s" if cut else "none",
+        price_date=str(price.get("as_of") or "undated") if price else "price unknown",
+        price_source=str((price or {}).get("source") or "–"),
+    )
+
+
+def _started(results: Results) -> str:
+    return f"{started(results.run):%Y-%m-%d %H:%M} UTC"
+
+
+def _length(seconds: float) -> str:
+    if seconds < 120:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:,.1f} h"
+
+
+def _dataset(dataset: DatasetInfo) -> str:
+    parts = [
+        counted(dataset.samples, "sample"),
+        dataset.synthetic and "synthetic speech",
+        dataset.weight is not None and f"weight {dataset.weight:g}",
+        dataset.revision and f"revision {dataset.revision}",
+        dataset.equivalences and counted(len(dataset.equivalences), "equivalence"),
+    ]
+    return ", ".join(str(part) for part in parts if part)
+
+
+def _pairs(values: Mapping[str, Any]) -> str:
+    return ", ".join(
+        f"{name} ({_pairs(value)})" if isinstance(value, Mapping) else f"{name} {value}"
+        for name, value in values.items()
+    )

@@ -1,0 +1,89 @@
+"""Putting the page together."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from pytest_stt.recordings import Cell, Recording
+from pytest_stt.report import notes
+from pytest_stt.report.formatting import printable
+from pytest_stt.report.html import audio, charts, leaderboard, overview, slices, trends
+from pytest_stt.report.html.explorer import Explorer
+from pytest_stt.report.html.scopes import provider_colours, scopes
+from pytest_stt.results import Results
+from pytest_stt.runs import RunFolder
+
+
+def render(
+    results: Results,
+    *,
+    destination: Path,
+    run_folder: Path | None = None,
+    embed_audio: bool = False,
+) -> str:
+    """The page that is to be saved at `destination`.
+
+    The run's folder adds its streams' events, its audio, and the runs that are stored beside it.
+    """
+    folder = RunFolder(run_folder) if run_folder else None
+    sources = folder.audio_sources() if folder else {}
+    sounds = audio.embedded(sources, results) if embed_audio else audio.linked(sources, destination)
+    explorer = Explorer(results, _streams(results, folder), sounds)
+    colours = provider_colours(results)
+    past = trends.earlier_runs(results.run, run_folder) if run_folder else []
+    return (
+        _environment()
+        .get_template("templates/page.html")
+        .render(
+            results=results,
+            outcome=overview.outcome(results),
+            subtitle=overview.subtitle(results),
+            cautions=[*notes.coverage_notes(results), *notes.failure_causes(results)],
+            facts=overview.facts(results),
+            providers=overview.providers(results),
+            scopes=[
+                {
+                    "scope": scope,
+                    "boards": [
+                        leaderboard.table(board, results, colours) for board in scope.boards
+                    ],
+                    "notes": leaderboard.remarks(scope, results),
+                    "charts": [
+                        (board.mode, charts.charts(board, colours)) for board in scope.boards
+                    ],
+                    "slices": slices.tables(scope, results),
+                }
+                for scope in scopes(results)
+            ],
+            explorer=explorer,
+            clips=sounds.clips,
+            trends=trends.trends(results, past, colours),
+            plotly=Markup(get_plotlyjs()),
+        )
+    )
+
+
+def _streams(results: Results, folder: RunFolder | None) -> Mapping[Cell, Recording]:
+    streamed = any(row.mode == "streaming" for row in results.rows)
+    return folder.recordings() if folder and streamed else {}
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_shown,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    return environment
+
+
+def _shown(value: Any) -> Any:
+    return printable(value) if type(value) is str else value

@@ -1,0 +1,61 @@
+"""Which rows are rivals: those of one mode on one dataset, or over all datasets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pytest_stt.recordings import MODES, Mode
+from pytest_stt.results import Results, Row, SampleResult
+from pytest_stt.scoring.rows import grouped
+
+_COLOURS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    mode: Mode
+    rows: list[Row]
+    """The most accurate first."""
+    samples: dict[str, list[SampleResult]]
+    """By provider."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    dataset: str | None
+    """None for all datasets together."""
+    boards: list[Board]
+
+    @property
+    def name(self) -> str:
+        return "All datasets" if self.dataset is None else self.dataset
+
+
+def scopes(results: Results) -> list[Scope]:
+    samples = grouped(results.samples, lambda sample: sample.dataset)
+    each = [
+        Scope(dataset, boards(rows, samples.get(dataset, [])))
+        for dataset, rows in grouped(results.rows, lambda row: row.dataset).items()
+    ]
+    if not results.overall:
+        return each
+    return [Scope(None, boards(results.overall, results.samples)), *each]
+
+
+def boards(rows: Sequence[Row], samples: Sequence[SampleResult]) -> list[Board]:
+    ranked = sorted(rows, key=lambda row: (row.wer is None, row.wer or 0.0))
+    by_mode = grouped(ranked, lambda row: row.mode)
+    return [
+        Board(
+            mode,
+            by_mode[mode],
+            grouped((sample for sample in samples if sample.mode == mode), lambda s: s.provider),
+        )
+        for mode in MODES
+        if mode in by_mode
+    ]
+
+
+def provider_colours(results: Results) -> dict[str, str]:
+    """The name of each provider's colour in the theme, the same in every table and chart."""
+    providers = sorted({row.provider for row in results.rows})
+    return {provider: f"series-{place % _COLOURS}" for place, provider in enumerate(providers)}

@@ -1,0 +1,193 @@
+// The charts: each function turns the values that Python prepared into a Plotly figure.
+
+const TREND_SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down", "star"];
+const PATH_PATTERNS = ["", "/", ".", "\\", "x", "|", "-"];
+const DAY = 86_400_000;
+
+function barsFigure({ unit, bars }, width) {
+  const trace = {
+    type: "bar",
+    orientation: "h",
+    x: bars.map((bar) => bar.value),
+    y: bars.map((_, row) => row),
+    width: 0.62,
+    marker: { color: bars.map((bar) => colour(bar.colour)), cornerradius: 3 },
+    error_x: {
+      array: bars.map((bar) => bar.interval && bar.interval[1] - bar.value),
+      arrayminus: bars.map((bar) => bar.interval && bar.value - bar.interval[0]),
+      color: colour("text"),
+      thickness: 1.2,
+      width: 3,
+    },
+    hovertext: bars.map((bar) => tooltip(bar.label, bar.text)),
+    hoverinfo: "text",
+  };
+  const layout = {
+    ...rowLayout(bars.map((bar) => bar.label), width),
+    ...rowFigures(bars.map((bar) => bar.text)),
+    xaxis: valueAxis(unit, { rangemode: "nonnegative", nticks: width < 420 ? 4 : 6 }),
+  };
+  return { traces: [trace], layout };
+}
+
+function tradeoffFigure({ unit, axis, points }, width) {
+  const height = 360;
+  const margin = { l: 62, r: 12, t: 8, b: 46, autoexpand: false };
+  const [across, down] = [width - margin.l - margin.r, height - margin.t - margin.b];
+  const [right, top] = ["x", "y"].map((key) => Math.max(...points.map((p) => p[key])) * 1.15 || 1);
+  const [left, bottom] = [-right * 0.03, -top * 0.03];
+  const names = points.map((point) => shortened(point.label, across * 0.55));
+  const pixels = points.map((point, index) => ({
+    x: ((point.x - left) / (right - left)) * across,
+    y: ((top - point.y) / (top - bottom)) * down,
+    labelWidth: textWidth(names[index], pageFont(CHART_TEXT)) + 4,
+  }));
+  const annotations = placeLabels(pixels, across, down).map((box, index) => ({
+    x: points[index].x,
+    y: points[index].y,
+    text: literal(names[index]),
+    ax: box.x - pixels[index].x,
+    ay: box.y - pixels[index].y,
+    arrowcolor: box.far ? colour("muted") : "transparent",
+    arrowwidth: 0.7,
+    arrowhead: 0,
+    standoff: 6,
+    borderpad: 0,
+  }));
+  const frontier = points.filter((point) => point.frontier).sort((a, b) => a.x - b.x);
+  const place = (some) => ({ x: some.map((point) => point.x), y: some.map((point) => point.y) });
+  const line = { color: colour("muted"), width: 1.2, dash: "dot" };
+  const traces = [
+    { ...place(frontier), mode: "lines", line, hoverinfo: "skip" },
+    {
+      ...place(points),
+      mode: "markers",
+      marker: {
+        color: points.map((point) => colour(point.colour)),
+        symbol: points.map((point) => (point.frontier ? "diamond" : "circle")),
+        size: points.map((point) => (point.frontier ? 12 : 10)),
+        line: { color: colour("card"), width: 1 },
+        opacity: 1,
+      },
+      hovertext: points.map((point) => tooltip(point.label, point.text)),
+      hoverinfo: "text",
+    },
+  ];
+  const title = (text) => ({ text, font: { size: CHART_TEXT, color: colour("muted") } });
+  const xaxis = valueAxis(unit, { range: [left, right], title: title(axis), automargin: false });
+  const yaxis = valueAxis("rate", { range: [bottom, top], title: title("WER"), automargin: false });
+  return { traces, layout: { height, margin, annotations, xaxis, yaxis } };
+}
+
+function spreadFigure({ boxes }, width) {
+  const traces = boxes.map(({ quantiles: [p5, p25, p50, p75, p95], ...box }, row) => ({
+    type: "box",
+    orientation: "h",
+    y: [row],
+    lowerfence: [p5],
+    q1: [p25],
+    median: [p50],
+    q3: [p75],
+    upperfence: [p95],
+    width: 0.55,
+    line: { color: colour(box.colour), width: 1.5 },
+    hoverinfo: "skip",
+  }));
+  traces.push({
+    mode: "markers",
+    x: boxes.map((box) => box.p99),
+    y: boxes.map((_, row) => row),
+    marker: { symbol: "x-thin", size: 7, line: { color: colour("text"), width: 1.2 } },
+    hovertext: boxes.map((box) => tooltip(box.label, box.details)),
+    hoverinfo: "text",
+  });
+  const layout = {
+    ...rowLayout(boxes.map((box) => box.label), width),
+    ...rowFigures(boxes.map((box) => box.text)),
+    xaxis: valueAxis("seconds", { rangemode: "tozero", nticks: width < 420 ? 4 : 6 }),
+    hovermode: "y",
+  };
+  return { traces, layout };
+}
+
+function sharesFigure({ labels, parts }, width) {
+  const traces = parts.map((part) => ({
+    type: "bar",
+    orientation: "h",
+    name: part.name,
+    x: part.shares,
+    y: labels.map((_, row) => row),
+    width: 0.62,
+    marker: {
+      color: colour(`series-${part.style}`),
+      pattern: { shape: PATH_PATTERNS[part.style], fillmode: "overlay", size: 6, solidity: 0.2 },
+    },
+    hovertext: labels.map((label, row) => tooltip(label, part.texts[row])),
+    hoverinfo: "text",
+  }));
+  const layout = { ...rowLayout(labels, width), ...legendAbove(), barmode: "stack" };
+  layout.height += width < 420 ? 60 : 30;
+  layout.xaxis = valueAxis("rate", { range: [0, 1] });
+  return { traces, layout };
+}
+
+function trendFigure({ unit, lines }, width) {
+  const traces = lines.flatMap((line, index) => {
+    const x = line.days.map((day) => day.date);
+    const symbol = TREND_SYMBOLS[index % TREND_SYMBOLS.length];
+    const shared = { name: literal(line.label), legendgroup: String(index), showlegend: false };
+    const marker = { color: colour(line.colour), size: 8, line: { width: 1.5 }, symbol };
+    marker.line.color = marker.color;
+    return [
+      {
+        ...shared,
+        x,
+        y: line.days.map((day) => day.week),
+        mode: "lines",
+        line: { color: marker.color, width: 2 },
+        hoverinfo: "skip",
+      },
+      {
+        ...shared,
+        x,
+        y: line.days.map((day) => day.median),
+        mode: "markers",
+        marker: { ...marker, symbol: line.days.map((day) => symbol + (day.thin ? "-open" : "")) },
+        hovertext: line.days.map((day) => tooltip(line.label, day.details)),
+        hoverinfo: "text",
+      },
+      // The legend's symbol must not depend on whether the first day was thin.
+      { ...shared, x: [null], y: [null], mode: "markers", marker, showlegend: true },
+    ];
+  });
+  const times = lines.flatMap((line) => line.days.map((day) => Date.parse(day.date)));
+  const [first, last] = [Math.min(...times) - DAY / 2, Math.max(...times) + DAY / 2];
+  const xaxis = valueAxis(null, {
+    type: "date",
+    range: [first, last].map((time) => new Date(time).toISOString()),
+    tickformat: "%-d %b",
+    dtick: Math.ceil((last - first) / DAY / (width / 90)) * DAY,
+    showgrid: false,
+  });
+  const yaxis = valueAxis(unit, { rangemode: "tozero" });
+  const height = 280 + Math.ceil((lines.length * 190) / width) * 20;
+  return { traces, layout: { ...legendAbove(), height, xaxis, yaxis } };
+}
+
+function legendAbove() {
+  const legend = { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", traceorder: "normal" };
+  return { showlegend: true, legend };
+}
+
+const FIGURES = {
+  bars: barsFigure,
+  tradeoff: tradeoffFigure,
+  spread: spreadFigure,
+  shares: sharesFigure,
+  trend: trendFigure,
+};
+
+for (const figure of document.querySelectorAll("figure[data-chart]")) {
+  const values = readJson(figure.querySelector("script"));
+  keepPlotted(figure.querySelector(".plot"), (width) => FIGURES[figure.dataset.chart](values, width));
+}

@@ -1,0 +1,146 @@
+// The list of samples: searching, filtering, ordering and opening them.
+
+const PAGE_SIZE = 20;
+const PREVIEW_LETTERS = 200;
+const SHOWN = {
+  all: () => true,
+  errors: (_, answers) => answers.some((answer) => answer.errors > 0),
+  failed: (_, answers) => answers.some((answer) => answer.error !== null),
+  nothing: (_, answers) => answers.some((answer) => answer.heardNothing),
+  doubted: (sample) => Boolean(sample.doubt),
+};
+const ORDERS = {
+  worst: (a, b) => b.badness - a.badness || b.errors - a.errors,
+  errors: (a, b) => b.errors - a.errors,
+  longest: (a, b) => b.sample.duration - a.sample.duration,
+  listed: () => 0,
+};
+
+function readSamples() {
+  const { systems, samples } = readJson(document.getElementById("sample-data"));
+  for (const sample of samples) {
+    sample.answers = sample.answers.map(([system, text, wer, counts, edits, error, details]) => ({
+      ...{ system, label: systems[system], text, wer, counts, edits, error, details },
+      errors: counts.reduce((sum, count) => sum + count, 0),
+      heardNothing: error === null && !text.trim(),
+    }));
+  }
+  return samples;
+}
+
+// Whether an answer has the error "said → heard". An insertion or a deletion has one side empty.
+function hasError(sample, answers, [said, heard]) {
+  const words = sample.words.toLowerCase().split(" ");
+  const matches = ([start, end, ...others]) =>
+    Array.from({ length: Math.max(end - start, others.length) }).some(
+      (_, nth) =>
+        (start < end ? words[start + nth] : "") === said &&
+        (others[nth] ?? "").toLowerCase() === heard,
+    );
+  return answers.some((answer) => answer.edits.some(matches));
+}
+
+function mentions(sample, answers, query) {
+  const sides = query.split("→").map((side) => side.trim());
+  if (sides.length === 2 && hasError(sample, answers, sides)) return true;
+  const texts = [sample.id, sample.about, sample.reference, sample.words];
+  for (const { text, error, edits } of answers) {
+    texts.push(text, error, ...edits.map((edit) => edit.slice(2).join(" ")));
+  }
+  return texts.some((text) => text?.toLowerCase().includes(query));
+}
+
+function listing(sample, answers) {
+  const rates = answers.map((answer) => answer.wer).filter((wer) => wer !== null);
+  const wer = rates.length ? rates.reduce((sum, rate) => sum + rate) / rates.length : null;
+  const errors = answers.reduce((sum, answer) => sum + answer.errors, 0);
+  const failed = answers.filter((answer) => answer.error !== null).length;
+  // Without a rate, a failure or words in silence must still come before the clean samples.
+  return { sample, answers, wer, errors, failed, badness: wer ?? (failed || errors ? 1 : 0) };
+}
+
+function matchingSamples(samples, { search, system, dataset, show, order }) {
+  const query = search.value.trim().toLowerCase();
+  const found = [];
+  for (const sample of samples) {
+    if (dataset?.value && sample.dataset !== Number(dataset.value)) continue;
+    const answers = sample.answers.filter((a) => !system.value || a.system === Number(system.value));
+    if (!answers.length || !SHOWN[show.value](sample, answers)) continue;
+    if (!query || mentions(sample, answers, query)) found.push(listing(sample, answers));
+  }
+  return found.sort(ORDERS[order.value]);
+}
+
+function sampleSummary({ sample, answers, wer, failed }) {
+  const silent = answers.filter((answer) => answer.heardNothing).length;
+  const tag = (tone, text) => element("span", { class: `tag ${tone}` }, text);
+  const preview = (sample.reference ?? answers[0].text).slice(0, PREVIEW_LETTERS);
+  return element(
+    "summary",
+    {},
+    element("span", { class: "rate" }, percent(wer)),
+    element("span", { class: "id", title: sample.id }, sample.id),
+    element("span", { class: "preview", dir: "auto" }, preview),
+    element(
+      "span",
+      { class: "tags" },
+      failed && tag("bad", `${failed} failed`),
+      silent && tag("plain", `${silent} heard nothing`),
+      sample.doubt && tag("warn", "Check reference"),
+    ),
+  );
+}
+
+function startExplorer(form) {
+  const samples = readSamples();
+  const [list, count, more] = ["list", "count", "more"].map((name) =>
+    document.getElementById(`sample-${name}`),
+  );
+  const showsRaw = () => form.elements.text.value === "raw";
+  let found = [];
+
+  const entry = (listed) => {
+    const details = element("details", { class: "sample" }, sampleSummary(listed));
+    details.ontoggle = () => {
+      if (details.open) details.append(samplePanel(listed.sample, showsRaw()));
+      else details.querySelector(".panel")?.remove();
+    };
+    return details;
+  };
+  const showMore = () => {
+    const shown = list.children.length;
+    list.append(...found.slice(shown, shown + PAGE_SIZE).map(entry));
+    more.hidden = list.children.length === found.length;
+    const total = counted(samples.length, "sample");
+    count.textContent =
+      found.length === samples.length ? total : `${found.length.toLocaleString("en")} of ${total}`;
+  };
+  const refresh = () => {
+    found = matchingSamples(samples, form.elements);
+    list.replaceChildren();
+    showMore();
+  };
+  const swapTexts = () =>
+    [...list.children].forEach((details, at) =>
+      details.querySelector(".texts")?.replaceChildren(sampleTexts(found[at].sample, showsRaw())),
+    );
+
+  form.oninput = ({ target }) => (target.name === "text" ? swapTexts() : refresh());
+  form.onsubmit = (event) => event.preventDefault();
+  more.onclick = () => {
+    const firstNew = list.children.length;
+    showMore();
+    list.children[firstNew].querySelector("summary").focus();
+  };
+  for (const link of document.querySelectorAll("a[data-search]")) {
+    link.onclick = () => {
+      form.reset();
+      form.elements.search.value = link.dataset.search.trim();
+      form.elements.system.value = link.dataset.system;
+      refresh();
+    };
+  }
+  refresh();
+}
+
+startExplorer(document.getElementById("sample-filters"));

@@ -1,0 +1,104 @@
+// What every chart shares: the page's colours, the axes, and when to draw.
+
+const AXIS_UNITS = {
+  rate: { tickformat: ".2~%" },
+  dollars: { tickprefix: "$", tickformat: ",.4~f" },
+  seconds: { ticksuffix: " s" },
+  factor: { ticksuffix: "×", tickformat: ",.4~f" },
+};
+const CHART_TEXT = 12;
+const ROW_HEIGHT = 30;
+const darkScheme = matchMedia("(prefers-color-scheme: dark)");
+const plotlyLoaded = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+
+function colour(name) {
+  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+}
+
+// Plotly reads a subset of HTML in every label.
+function literal(text) {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
+function tooltip(...lines) {
+  return lines.flat().map(literal).join("<br>");
+}
+
+// Provider names tend to differ at their ends, so the middle goes.
+function shortened(text, width) {
+  const letters = [...text];
+  const font = pageFont(CHART_TEXT);
+  let label = text;
+  for (let kept = Math.min(letters.length, 80); kept > 4 && textWidth(label, font) > width; kept--) {
+    label = [...letters.slice(0, kept / 2), "…", ...letters.slice(-kept / 2)].join("");
+  }
+  return label;
+}
+
+function valueAxis(unit, more = {}) {
+  return {
+    ...AXIS_UNITS[unit],
+    fixedrange: true,
+    gridcolor: colour("grid"),
+    zerolinecolor: colour("line"),
+    tickfont: { color: colour("muted") },
+    tickangle: 0,
+    nticks: 6,
+    automargin: true,
+    ...more,
+  };
+}
+
+// The layout of a chart with one row for each label, top to bottom.
+function rowLayout(labels, width) {
+  return {
+    height: labels.length * ROW_HEIGHT + 44,
+    yaxis: {
+      tickvals: labels.map((_, row) => row),
+      ticktext: labels.map((label) => literal(shortened(label, width * 0.4))),
+      range: [labels.length - 0.5, -0.5],
+      ticklabelstandoff: 8,
+      fixedrange: true,
+      showgrid: false,
+      zeroline: false,
+      automargin: true,
+    },
+  };
+}
+
+// A figure at the right end of each row.
+function rowFigures(texts) {
+  const widest = Math.max(...texts.map((text) => textWidth(text, pageFont(CHART_TEXT))));
+  const place = { xref: "paper", x: 1, xanchor: "right", xshift: widest + 14, showarrow: false };
+  return {
+    margin: { l: 8, r: widest + 16, t: 4, b: 28 },
+    annotations: texts.map((text, row) => ({ ...place, y: row, text: literal(text) })),
+  };
+}
+
+function drawPlot(node, { traces, layout }) {
+  const base = {
+    width: node.clientWidth,
+    font: { family: getComputedStyle(node).fontFamily, size: CHART_TEXT, color: colour("text") },
+    margin: { l: 8, r: 12, t: 4, b: 28 },
+    paper_bgcolor: "transparent",
+    plot_bgcolor: "transparent",
+    showlegend: false,
+    dragmode: false,
+    hovermode: "closest",
+    hoverlabel: { bgcolor: colour("card"), bordercolor: colour("line"), align: "left" },
+  };
+  base.hoverlabel.font = base.font;
+  Plotly.newPlot(node, traces, { ...base, ...layout }, { displayModeBar: false });
+}
+
+// `figure(width)` gives the traces and layout. Each chart is drawn in a task of its own, so the
+// tables and the explorer answer meanwhile.
+function keepPlotted(node, figure) {
+  const draw = async () => {
+    await plotlyLoaded;
+    if (node.clientWidth) drawPlot(node, figure(node.clientWidth));
+  };
+  onWidth(node, draw);
+  darkScheme.addEventListener("change", draw);
+}

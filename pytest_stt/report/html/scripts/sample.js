@@ -1,0 +1,73 @@
+// One opened sample: its audio, its texts, each provider's figures and its streams.
+
+function audioPlayer({ link, embedded }) {
+  const source = link ?? document.getElementById(embedded).textContent;
+  const player = element("audio", { controls: "", preload: "metadata", src: source });
+  player.onerror = () => {
+    const advice =
+      "The audio can't be played. This report links to the dataset's files, so it must stay " +
+      "where it was written, and the browser must know their format. --embed-audio lifts both limits.";
+    player.replaceWith(element("p", { class: "note" }, advice));
+  };
+  return player;
+}
+
+function rawText(answer) {
+  if (answer.error !== null) return element("em", {}, "Failed");
+  return answer.heardNothing ? element("em", {}, "Heard nothing") : answer.text;
+}
+
+function rawView(sample) {
+  const texts = sample.answers.map((answer) => [answer.label, rawText(answer)]);
+  if (sample.reference !== null) texts.unshift(["Reference", sample.reference]);
+  const entries = texts.flatMap(([label, text]) => [
+    element("dt", {}, label),
+    element("dd", { dir: "auto" }, text),
+  ]);
+  return element("dl", { class: "raw" }, entries);
+}
+
+function normalizedView(sample) {
+  const answered = sample.answers.filter((answer) => answer.error === null);
+  return alignmentView(sample.words ? sample.words.split(" ") : [], answered);
+}
+
+function answerTable(sample) {
+  const rate = sample.unit === "character" ? "WER, per character" : "WER";
+  const names = ["Provider", rate, "Substituted", "Inserted", "Deleted", "Outcome"];
+  const rows = sample.answers.map((answer) => {
+    const figures = [percent(answer.wer), ...answer.counts.map((count) => `${count ?? "–"}`)];
+    const outcome =
+      answer.error === null
+        ? [answer.heardNothing && "Heard nothing", answer.details].filter(Boolean).join(" · ")
+        : element("span", { class: "bad" }, `Failed: ${answer.error}`);
+    const cells = [...figures, outcome].map((content) => element("td", {}, content));
+    return element("tr", {}, element("th", { scope: "row" }, answer.label), cells);
+  });
+  const head = element("tr", {}, names.map((name) => element("th", { scope: "col" }, name)));
+  const table = element("table", { class: "answers" }, element("thead", {}, head));
+  table.append(element("tbody", {}, rows));
+  return element("div", { class: "scroll", tabindex: 0 }, table);
+}
+
+function percent(rate) {
+  if (rate === null) return "–";
+  return `${(rate * 100).toFixed(rate > 0 && rate < 0.001 ? 3 : 1)}%`;
+}
+
+function samplePanel(sample, raw) {
+  return element(
+    "div",
+    { class: "panel" },
+    element("p", { class: "note" }, sample.about),
+    sample.audio && audioPlayer(sample.audio),
+    sample.doubt && element("p", { class: "doubt" }, sample.doubt),
+    element("div", { class: "texts" }, sampleTexts(sample, raw)),
+    answerTable(sample),
+    sample.timeline && timelineView(sample.timeline),
+  );
+}
+
+function sampleTexts(sample, raw) {
+  return raw || sample.reference === null ? rawView(sample) : normalizedView(sample);
+}

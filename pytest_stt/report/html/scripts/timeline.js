@@ -1,0 +1,76 @@
+// A stream's timeline: the end of speech, the signal, the partials and the finals.
+
+const MARKS = {
+  partial: { name: "Partial", symbol: "circle-open", size: 7, colour: "series-0" },
+  final: { name: "Final", symbol: "diamond", size: 11, colour: "series-2" },
+  speech_end: { name: "End of speech", symbol: "line-ns-open", size: 20, colour: "text" },
+  signal: { name: "Signal", symbol: "triangle-down", size: 9, colour: "series-1", lift: 0.3 },
+  acknowledged: { name: "Acknowledged", symbol: "x-thin-open", size: 7, colour: "muted" },
+};
+const TOOLTIP_LETTERS = 70;
+
+async function inflate(base64) {
+  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).json();
+}
+
+function markTooltip({ name, at, text }) {
+  const tail = text.length > TOOLTIP_LETTERS ? `…${text.slice(-TOOLTIP_LETTERS)}` : text;
+  return tooltip(`${name} at ${at.toFixed(3)} s`, tail || []);
+}
+
+function timelineFigure(piece, width) {
+  const marks = piece.streams.flatMap((stream, row) =>
+    stream.marks.map(([at, kind, text]) => ({ at, kind, text, row })),
+  );
+  const traces = Object.entries(MARKS).map(([kind, { name, symbol, size, lift = 0, ...style }]) => {
+    const some = marks.filter((mark) => mark.kind === kind);
+    return {
+      name,
+      mode: "markers",
+      x: some.map((mark) => mark.at),
+      y: some.map((mark) => mark.row - lift),
+      marker: { symbol, size, color: colour(style.colour), line: { width: kind === "final" ? 0 : 1.4 } },
+      hovertext: some.map((mark) => markTooltip({ name, ...mark })),
+      hoverinfo: "text",
+    };
+  });
+  const layout = { ...rowLayout(piece.streams.map((s) => s.provider), width), ...legendAbove() };
+  layout.height += piece.streams.length * 10 + (width < 600 ? 70 : 30);
+  layout.yaxis.showgrid = true;
+  layout.yaxis.gridcolor = colour("grid");
+  layout.xaxis = valueAxis("seconds", { zeroline: false, autorangeoptions: { include: piece.start } });
+  return { traces, layout };
+}
+
+// The same events as text, for the keyboard and for screen readers.
+function eventList(piece) {
+  const list = element("details", { class: "events" }, element("summary", {}, "Every event"));
+  const rows = piece.streams.flatMap(({ provider, marks }) =>
+    marks.map(([at, kind, text]) => {
+      const cells = [provider, `${at.toFixed(3)} s`, MARKS[kind].name, text];
+      return element("tr", {}, cells.map((cell) => element("td", { dir: "auto" }, cell)));
+    }),
+  );
+  list.append(element("div", { class: "scroll" }, element("table", {}, rows)));
+  return list;
+}
+
+function timelineView(packed) {
+  const heading = element("div", { class: "heading" }, element("h4", {}, "Timeline"));
+  const body = element("div");
+  const show = (piece) => {
+    const plot = element("div", { class: "plot", role: "img", "aria-label": "Timeline of events" });
+    body.replaceChildren(plot, eventList(piece));
+    keepPlotted(plot, (width) => timelineFigure(piece, width));
+  };
+  inflate(packed).then((pieces) => {
+    const span = ({ start, end }) => `${start.toFixed(1)} to ${end.toFixed(1)} s`;
+    const choice = element("select", {}, pieces.map((piece) => element("option", {}, span(piece))));
+    choice.onchange = () => show(pieces[choice.selectedIndex]);
+    if (pieces.length > 1) heading.append(element("label", {}, "Piece", choice));
+    show(pieces[0]);
+  });
+  return element("div", { class: "timeline" }, heading, body);
+}

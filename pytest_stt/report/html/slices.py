@@ -1,0 +1,107 @@
+"""WER by dataset and by slice, as tables with a column for each provider."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from pytest_stt.report.html import figures
+from pytest_stt.report.html.scopes import Board, Scope
+from pytest_stt.results import Results, Row
+from pytest_stt.scoring.metrics import WER
+from pytest_stt.scoring.quantities import counted
+from pytest_stt.scoring.rows import grouped
+from pytest_stt.scoring.slices import sliced
+
+_MOST_LINES = 200
+
+
+class Part(NamedTuple):
+    """One provider's samples in one slice."""
+
+    label: str
+    provider: str
+    samples: int
+    wer: float | None
+    interval: tuple[float, float] | None = None
+
+
+class Entry(NamedTuple):
+    value: float | None
+    text: str = "–"
+    detail: str = "not measured"
+    heat: float = 0.0
+
+
+class Line(NamedTuple):
+    label: str
+    samples: int
+    entries: list[Entry]
+
+
+class Table(NamedTuple):
+    title: str
+    field: str
+    providers: list[str]
+    lines: list[Line]
+    left_out: int
+
+
+def tables(scope: Scope, results: Results) -> list[Table]:
+    return [
+        _table(board, field, parts)
+        for board in scope.boards
+        for field, parts in _divisions(scope, board, results)
+        if len({part.label for part in parts}) > 1 and any(p.wer is not None for p in parts)
+    ]
+
+
+def _divisions(scope: Scope, board: Board, results: Results) -> Iterator[tuple[str, list[Part]]]:
+    if scope.dataset is None:
+        yield "dataset", [_part(r.dataset, r) for r in results.rows if r.mode == board.mode]
+        return
+    own = (s for s in results.slices if (s.mode, s.dataset) == (board.mode, scope.dataset))
+    by_field = grouped(own, lambda part: part.field)
+    for field, slices in by_field.items():
+        yield field, [_part(part.value or "(none)", part) for part in slices]
+    if "duration" not in by_field:
+        yield (
+            "duration",
+            [
+                Part(str(label), provider, len(part), WER.value(part))
+                for provider, samples in board.samples.items()
+                for label, part in sliced(samples, "duration").items()
+            ],
+        )
+
+
+def _part(label: str, row: Row) -> Part:
+    return Part(label, row.provider, row.samples, row.wer, row.wer_interval)
+
+
+def _table(board: Board, field: str, parts: Sequence[Part]) -> Table:
+    providers = list(dict.fromkeys(each.provider for each in (*board.rows, *parts)))
+    worst = _worst(parts)
+    groups = list(grouped(parts, lambda part: part.label).values())
+    if field != "duration":
+        groups.sort(key=_worst, reverse=True)
+    lines = []
+    for group in groups[:_MOST_LINES]:
+        found = {part.provider: part for part in group}
+        entries = [_entry(found.get(provider), worst) for provider in providers]
+        lines.append(Line(group[0].label, max(part.samples for part in group), entries))
+    title = f"{board.mode.capitalize()}: WER by {field}"
+    return Table(title, field, providers, lines, len(groups) - len(lines))
+
+
+def _worst(parts: Iterable[Part]) -> float:
+    return max(part.wer or 0.0 for part in parts)
+
+
+def _entry(part: Part | None, worst: float) -> Entry:
+    if part is None or part.wer is None:
+        return Entry(None)
+    detail = counted(part.samples, "sample")
+    if part.interval:
+        detail += f", 95% interval {' to '.join(figures.shown(e, 'wer') for e in part.interval)}"
+    return Entry(
+        part.wer, figures.shown(part.wer, "wer"), detail, round(part.wer / (worst or 1), 2)
+    )

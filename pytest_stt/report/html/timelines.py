@@ -1,0 +1,69 @@
+"""What happened when in a sample's streams, in seconds into the sample."""
+
+import base64
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from pytest_stt.recordings import Cell, Recording, Stream
+from pytest_stt.results import Chunk, SampleResult
+
+
+class Mark(NamedTuple):
+    at: float
+    kind: str
+    text: str = ""
+
+
+def timeline(
+    results: Sequence[SampleResult], recordings: Mapping[Cell, Recording]
+) -> list[dict[str, Any]]:
+    """One entry for each piece. Providers that were sent the same piece share its entry."""
+    pieces = defaultdict(list)
+    for result in results:
+        recording = recordings.get(result.cell)
+        streams = {(t.start, t.end): t.stream for t in recording.takes} if recording else {}
+        for chunk in result.chunks if result.mode == "streaming" else ():
+            stream = streams.get((chunk.start, chunk.end))
+            marks = _recorded_marks(chunk.start, stream) if stream else _latency_marks(chunk)
+            if chunk.speech_end is not None:
+                marks.append(Mark(chunk.speech_end, "speech_end"))
+            marks.sort(key=lambda mark: mark.at)
+            rounded = [(round(at, 3), kind, text) for at, kind, text in marks]
+            pieces[chunk.start, chunk.end].append({"provider": result.provider, "marks": rounded})
+    return [
+        {"start": start, "end": end, "streams": pieces[start, end]} for start, end in sorted(pieces)
+    ]
+
+
+def packed(pieces: list[dict[str, Any]]) -> str:
+    """Each partial repeats the one before it, so a timeline deflates to a fraction of its size."""
+    text = json.dumps(pieces, separators=(",", ":"))
+    return base64.b64encode(zlib.compress(text.encode())).decode()
+
+
+def _recorded_marks(start: float, stream: Stream) -> list[Mark]:
+    marks = [Mark(start + stream.clock_start, "signal")] if stream.signalled else []
+    return marks + [
+        Mark(start + event.at, event.kind, event.text)
+        for event in stream.events
+        if event.has_text or event.kind == "acknowledged"
+    ]
+
+
+def _latency_marks(chunk: Chunk) -> list[Mark]:
+    """What `results.json` alone can tell. The clock starts within a frame of the end of speech."""
+    if chunk.speech_end is None or chunk.time_to_final is None:
+        return []
+    zero = chunk.speech_end
+    signed = chunk.signed_time_to_final
+    answer = chunk.time_to_final if signed is None else signed
+    marks = [Mark(zero, "signal")] if chunk.path in ("forced", "unanswered") else []
+    if chunk.time_to_first_partial is not None and chunk.time_to_first_partial < answer:
+        marks.append(Mark(zero + chunk.time_to_first_partial, "partial"))
+    marks.append(Mark(zero + answer, "partial" if chunk.stand_in else "final"))
+    if chunk.time_to_complete is not None and chunk.time_to_complete > chunk.time_to_final:
+        marks.append(Mark(zero + chunk.time_to_complete, "final"))
+    return marks

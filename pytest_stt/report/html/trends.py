@@ -1,0 +1,127 @@
+"""This run's rows over time, from the runs that are stored beside it."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
+
+from pytest_stt.report.history import Day, Measurement, daily_medians, likeness, started
+from pytest_stt.report.html import figures
+from pytest_stt.report.html.charts import Chart
+from pytest_stt.results import Results, Row, RunInfo
+from pytest_stt.results_file import FILE_NAME
+from pytest_stt.scoring.metrics import METRICS
+from pytest_stt.scoring.quantities import counted
+from pytest_stt.scoring.rows import grouped
+
+_DAYS_SHOWN = 90
+_FOLLOWED = {"batch": ("speed_factor", "wer"), "streaming": ("time_to_final", "wer")}
+_SAMPLES_START = b'  "samples": [\n'
+_CAPTION = (
+    "Points are daily medians, hollow where a day has fewer than four measurements. "
+    "Lines are 7-day medians."
+)
+
+
+class Week(NamedTuple):
+    provider: str
+    colour: str
+    median: str
+    measurements: int
+
+
+class Trend(NamedTuple):
+    chart: Chart
+    weeks: list[Week]
+
+
+def earlier_runs(run: RunInfo, folder: Path) -> list[Results]:
+    """Without their samples. A run that was killed or can't be read has no figures to give."""
+    found, reader = {}, TypeAdapter(Results)
+    for path in sorted(folder.resolve().parent.glob(f"*/{FILE_NAME}")):
+        try:
+            other = reader.validate_python(json.loads(_without_samples(path)))
+            if other.run.id != run.id and started(other.run) <= started(run):
+                found[other.run.id] = other
+        except (OSError, ValueError):
+            continue
+    return list(found.values())
+
+
+def _without_samples(path: Path) -> bytes:
+    """The samples come last and are nearly all of the file, so reading stops at them."""
+    head = []
+    with path.open("rb") as file:
+        for line in file:
+            if line == _SAMPLES_START:
+                return b"".join([*head, line, b"]}"])
+            head.append(line)
+    return b"".join(head)
+
+
+def trends(results: Results, past: Sequence[Results], colours: Mapping[str, str]) -> list[Trend]:
+    like = grouped(
+        ((each.run, row) for each in (*past, results) for row in each.rows),
+        lambda pair: likeness(*pair),
+    )
+    like.pop(None, None)
+    return [
+        _trend(rows[0], metric, lines, colours)
+        for rows in grouped(results.rows, lambda row: (row.mode, row.dataset)).values()
+        for series in [{row.provider: like.get(likeness(results.run, row), []) for row in rows}]
+        if any(len(runs) > 1 for runs in series.values())
+        for metric in _FOLLOWED[rows[0].mode]
+        if (lines := dict(_lines(series, metric)))
+    ]
+
+
+def _lines(
+    series: Mapping[str, Sequence[tuple[RunInfo, Row]]], metric: str
+) -> Iterator[tuple[str, list[Day]]]:
+    for provider, runs in series.items():
+        days = daily_medians(Measurement(started(run), _value(row, metric)) for run, row in runs)
+        if any(day.measurements for day in days[-_DAYS_SHOWN:]):
+            yield provider, days[-_DAYS_SHOWN:]
+
+
+def _value(row: Row, metric: str) -> float | None:
+    """An outage measured nothing. Its WER of 100% would hide that the day lacks a measurement."""
+    return None if row.failed == row.samples else figures.value(row, metric)
+
+
+def _trend(
+    row: Row, metric: str, lines: Mapping[str, list[Day]], colours: Mapping[str, str]
+) -> Trend:
+    weeks = [
+        Week(name, colours[name], _shown(days[-1].week_median, metric), days[-1].week_measurements)
+        for name, days in lines.items()
+    ]
+    values = {
+        "unit": METRICS[metric].unit,
+        "lines": [
+            {"label": name, "colour": colours[name], "days": [_point(day, metric) for day in days]}
+            for name, days in lines.items()
+        ],
+    }
+    title = f"{figures.title(metric, row.mode)} on {row.dataset}"
+    description = f"{title}, day by day. The table below has the latest 7-day medians."
+    return Trend(Chart("trend", title, _CAPTION, values, description), weeks)
+
+
+def _point(day: Day, metric: str) -> dict[str, Any]:
+    return {
+        "date": day.date.isoformat(),
+        "median": day.median,
+        "week": day.week_median,
+        "thin": day.thin,
+        "details": [
+            f"{day.date}: {_shown(day.median, metric)}, {counted(day.measurements, 'measurement')}",
+            f"7-day median {_shown(day.week_median, metric)}",
+        ],
+    }
+
+
+def _shown(value: float | None, metric: str) -> str:
+    return figures.absence(metric) if value is None else figures.shown(value, metric)
