@@ -28,6 +28,7 @@ def canonical_language(text: str) -> str:
     return tag
 
 
+@lru_cache(maxsize=1024)
 def base_language(text: str) -> str:
     """The language without its script or region."""
     return canonical_language(text).partition("-")[0]

@@ -23,6 +23,8 @@ class Equivalences:
     def __init__(
         self, groups: Iterable[Sequence[str]], normalize: Callable[[str], list[str]]
     ) -> None:
+        # A name's possessive is spelled in as many ways as the name.
+        groups = [[name + ending for name in group] for group in groups for ending in ("", "'s")]
         phrases = [[tuple(normalize(spelling)) for spelling in group] for group in groups]
         self._preferred = _preferred_phrases([[p for p in group if p] for group in phrases])
         lengths: dict[str, set[int]] = {}

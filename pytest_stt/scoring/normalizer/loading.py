@@ -6,8 +6,10 @@ from functools import partial
 
 from pytest_stt.errors import SetupError
 from pytest_stt.imports import import_object, names_object
-from pytest_stt.languages import base_language, canonical_language
+from pytest_stt.languages import canonical_language
+from pytest_stt.scoring.normalizer import default
 from pytest_stt.scoring.normalizer.equivalences import Equivalences
+from pytest_stt.scoring.normalizer.exact import exact_places
 from pytest_stt.scoring.normalizer.scripts import letters_of, scored_per_character
 
 Split = Callable[[str, str], list[str]]
@@ -16,7 +18,11 @@ Split = Callable[[str, str], list[str]]
 
 class Normalizer:
     def __init__(
-        self, name: str, version: str, split: Split, equivalences: Iterable[Sequence[str]] = ()
+        self,
+        name: str,
+        version: str | None,
+        split: Split,
+        equivalences: Iterable[Sequence[str]] = (),
     ) -> None:
         self.name = name
         self.version = version
@@ -36,8 +42,7 @@ class Normalizer:
 
     def exact_words(self, text: str, language: str = "en") -> set[int]:
         """The places in `words` of numbers, IDs and spelled names."""
-        words = self.words(text, language)
-        return {place for place, word in enumerate(words) if any(map(str.isdigit, word))}
+        return exact_places(self.words(text, language), text, language)
 
     def _units(self, text: str, language: str) -> list[str]:
         words = self._split(text, language)
@@ -53,28 +58,51 @@ class Normalizer:
 def load_normalizer(
     name: str = "default", equivalences: Iterable[Sequence[str]] = ()
 ) -> Normalizer:
-    if name in ("default", "whisper"):
-        from pytest_stt.scoring.normalizer.whisper import whisper_words
+    if name == "default":
+        return Normalizer(name, default.VERSION, default.default_words, equivalences)
+    if name == "whisper":
+        from pytest_stt.scoring.normalizer import whisper
 
-        return Normalizer(
-            name,
-            "20250625",
-            lambda text, language: whisper_words(text, base_language(language)),
-            equivalences,
-        )
+        return Normalizer(name, whisper.VERSION, whisper.whisper_words, equivalences)
     if name == "none":
         return Normalizer(name, "1", lambda text, language: text.split(), equivalences)
     if names_object(name):
-        return Normalizer(name, "custom", _users_split(name), equivalences)
+        return Normalizer(name, None, _users_split(name), equivalences)
     raise SetupError(f"unknown normalizer {name!r}; use default, whisper, none or module:attr")
 
 
 def _users_split(spec: str) -> Split:
     function = import_object(spec)
-    takes_language = len(inspect.signature(function).parameters) > 1
+    if not callable(function):
+        raise SetupError(f"normalizer {spec} is a {type(function).__name__}, not a function")
+    takes_language = _takes_language(function)
 
     def split(text: str, language: str) -> list[str]:
-        normalized: str = function(text, language) if takes_language else function(text)
+        try:
+            normalized = function(text, language) if takes_language else function(text)
+        except Exception as error:
+            raise SetupError(
+                f"normalizer {spec} failed on {text[:60]!r}: {type(error).__name__}: {error}"
+            ) from None
+        if not isinstance(normalized, str):
+            raise SetupError(
+                f"normalizer {spec} must return a string, but gave a {type(normalized).__name__}"
+            )
         return normalized.split()
 
+    # A function that can't work is found now, before any audio is paid for.
+    split("One, two.", "en")
     return split
+
+
+def _takes_language(function: Callable[..., object]) -> bool:
+    """A second parameter with a default may be an option, so then its name decides."""
+    try:
+        parameters = list(inspect.signature(function).parameters.values())
+    except ValueError:  # a built-in may have no signature
+        return False
+    return any(
+        second.kind in (second.POSITIONAL_ONLY, second.POSITIONAL_OR_KEYWORD)
+        and (second.default is second.empty or second.name in ("language", "lang"))
+        for second in parameters[1:2]
+    )

@@ -6,12 +6,17 @@ from functools import cache
 from whisper_normalizer.basic import BasicTextNormalizer
 from whisper_normalizer.english import EnglishTextNormalizer
 
-# The `whisper-normalizer` package adds these to the code of openai-whisper 20250625.
+from pytest_stt.languages import base_language
+
+VERSION = "20250625"
+"""The release of openai-whisper that these rules match."""
+
+# The `whisper-normalizer` package adds these to Whisper's code.
 _NOT_IN_WHISPER = (r"\bcause\b", r"\bdunno\b", r"\bkinda\b", r"\bsorta\b")
 
 
 def whisper_words(text: str, language: str) -> list[str]:
-    return (_english() if language == "en" else _basic())(text).split()
+    return (_english() if base_language(language) == "en" else _basic())(text).split()
 
 
 @cache

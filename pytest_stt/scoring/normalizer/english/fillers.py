@@ -1,0 +1,40 @@
+"""Hesitations, which go, and `uh-huh` and `uh-uh`, which are a yes and a no."""
+
+import re
+
+from pytest_stt.scoring.normalizer.english.tokens import Token, is_number, runs_on
+
+_FILLER = re.compile(r"u+h*m+|u+h+|a+h+|e+r+m+|m*h+m+|mm+")
+
+
+def is_filler(word: str) -> bool:
+    return _FILLER.fullmatch(word) is not None
+
+
+def as_letters(filler: str) -> str:
+    """How letters that happen to spell a filler are written, so that they are not dropped."""
+    return ".".join(filler)
+
+
+def drop_filler(tokens: list[Token], place: int, output: list[Token]) -> int:
+    before, filler, after = tokens[place - 1], tokens[place], tokens[place + 1]
+    if filler.text == "uh" and _is_answer(filler, after):
+        output.append(Token(f"uh-{after.text}", gap=after.gap))
+        return place + 2
+    if filler.text == "mm" and is_number(before) and runs_on(before) and after.text != "hmm":
+        output.append(Token("mm", gap=filler.gap))
+    elif _is_in_code(before, filler, after):
+        output.append(Token(as_letters(filler.text), gap=filler.gap, spelled=True))
+    return place + 1
+
+
+def _is_answer(uh: Token, after: Token) -> bool:
+    return (after.text == "huh" and runs_on(uh)) or (after.text == "uh" and uh.gap == "-")
+
+
+def _is_in_code(before: Token, filler: Token, after: Token) -> bool:
+    """As in `AH-204` or `12UM`."""
+    touching = ("", "-") if filler.capital else ("",)
+    return (after.kind == "digits" and filler.gap in touching) or (
+        before.kind == "digits" and before.gap in touching
+    )

@@ -1,0 +1,128 @@
+"""From text to tokens. Each run of characters between spaces is read once, then remembered."""
+
+import re
+from itertools import chain, pairwise
+
+from pytest_stt.scoring.normalizer.english.addresses import read_address
+from pytest_stt.scoring.normalizer.english.characters import fold
+from pytest_stt.scoring.normalizer.english.compounds import name_parts
+from pytest_stt.scoring.normalizer.english.contractions import expand_apostrophes
+from pytest_stt.scoring.normalizer.english.numbers.numerals import NUMERAL, numeral_tokens
+from pytest_stt.scoring.normalizer.english.tokens import PADDING, Gap, Token
+from pytest_stt.scoring.normalizer.english.words import letters_tokens, word_tokens
+
+_MOST_REMEMBERED = 100_000
+
+_SYMBOLS = {
+    "+": "plus",
+    "&": "and",
+    "@": "at",
+    "_": "underscore",
+    "=": "equals",
+    "%": "percent",
+    "¢": "cents",
+    "°": "degrees",
+    "#": "number",
+    "-": "minus",
+    "−": "minus",
+    "+/-": "plus or minus",
+    "km/h": "kph",
+}
+_CURRENCY = r"$£¤¥\u20a0-\u20cf"
+_LETTER = r"[A-Za-z\u00c0-\u209f\u20d0-\u2211\u2213-\U0010ffff]"
+_PIECE = re.compile(
+    rf"""
+      (?P<initials> [A-Za-z] (?:\.[A-Za-z](?!{_LETTER}))+ (?:\.?'s\b)? )
+    | (?P<numeral> {NUMERAL} )
+    | (?P<symbol> [+]/- | km/h\b | [+&@_=%¢°] | \#(?=\d)
+        | (?: (?<![^\s(\["'=:{_CURRENCY}])- | (?<!\d)− ) (?=[{_CURRENCY}]?\.?\d) )
+    | (?P<word> '? {_LETTER}+ (?:'{_LETTER}+)* '? )
+    | (?P<currency> [{_CURRENCY}] )
+    """,
+    re.VERBOSE,
+)
+_SPACED_DASH = re.compile(rf" [-–] (?=[{_CURRENCY}]?\d)")
+_PLAIN_GAPS: dict[str, Gap] = {"": " ", ",": ",", ".": ".", "?": "."}
+
+
+class _Chunks(dict[str, list[Token]]):
+    def __missing__(self, chunk: str) -> list[Token]:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        self[chunk] = tokens = _read_chunk(chunk)
+        return tokens
+
+
+_tokens_of = _Chunks().__getitem__
+
+
+def tokenize(text: str) -> list[Token]:
+    if " - " in text or " – " in text:
+        text = _SPACED_DASH.sub("-", text)
+    return [*chain.from_iterable(map(_tokens_of, text.split())), *PADDING]
+
+
+def _read_chunk(chunk: str) -> list[Token]:
+    word = chunk.rstrip(",.?")
+    gap = _PLAIN_GAPS.get(chunk[len(word) :])
+    if gap and word.isascii() and word.isalpha() and (word.islower() or word.istitle()):
+        return word_tokens(word.lower(), gap, word[0] < "a")
+    text = read_address(fold(chunk)) + " "
+    pieces = list(_PIECE.finditer(text))
+    starts = [piece.start() for piece in pieces[1:]] + [len(text)]
+    tokens: list[Token] = []
+    for piece, next_start in zip(pieces, starts, strict=False):
+        tokens += _read_piece(piece, _gap(text[piece.end() : next_start]))
+    _mark_code_letters(tokens)
+    return tokens
+
+
+def _mark_code_letters(tokens: list[Token]) -> None:
+    """The letters of `Q3` and `CLM-2024`, but not the `year` of `5-year`."""
+    for left, right in pairwise(tokens):
+        if left.gap in ("", "-") and "digits" in (left.kind, right.kind):
+            letters = right if left.kind == "digits" else left
+            letters.spelled = letters.capital
+
+
+def _gap(between: str) -> Gap:
+    if not between:
+        return ""
+    if between in ("-", "−"):
+        return "-"
+    if "." in between or "?" in between or "!" in between:
+        return "."
+    return "," if between.strip(" \"'-/") else " "
+
+
+def _read_piece(piece: re.Match[str], gap: Gap) -> list[Token]:
+    written = piece[0]
+    match piece.lastgroup:
+        case "initials":
+            letters = written.lower().replace(".", "").replace("'", "")
+            # Its last full stop is no sign that the sentence ends.
+            return letters_tokens(letters, " " if gap == "." else gap)
+        case "numeral":
+            return numeral_tokens(written, gap)
+        case "symbol":
+            return _phrase_tokens(_SYMBOLS[written].split(), gap, capital=False)
+        case "currency":
+            return [Token(written, "lead", gap)]
+    return _read_word(written, gap)
+
+
+def _read_word(written: str, gap: Gap) -> list[Token]:
+    word = written.lower()
+    capital = written.lstrip("'")[0].isupper()
+    if len(word) == 3 and word.endswith("'s") and word.isascii():  # the end of `C F O's`
+        return [Token(word[0] + "s", "letter", gap, capital)]
+    words = expand_apostrophes(word) if "'" in word else [word]
+    unmarked = written.replace("'", "")
+    if unmarked.lower().startswith(words[0]) and words[0] != "'d":
+        words[:1] = [part.lower() for part in name_parts(unmarked[: len(words[0])])]
+    return _phrase_tokens(words, gap, capital)
+
+
+def _phrase_tokens(words: list[str], gap: Gap, capital: bool) -> list[Token]:
+    tokens = [token for word in words[:-1] for token in word_tokens(word, " ", capital)]
+    return tokens + word_tokens(words[-1], gap, capital)

@@ -1,0 +1,1 @@
+"""Numbers, from words or numerals to one written form."""

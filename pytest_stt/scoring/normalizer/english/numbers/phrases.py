@@ -1,0 +1,120 @@
+"""The rule for numbers: read those that stand together, relate them, and write them out."""
+
+from pytest_stt.scoring.normalizer.english.numbers.amounts import read_amount
+from pytest_stt.scoring.normalizer.english.numbers.calendar import (
+    MONTHS,
+    mark_day,
+    read_dotted_time,
+    without_hour_zero,
+)
+from pytest_stt.scoring.normalizer.english.numbers.digit_strings import (
+    drop_spoken_dashes,
+    join_digit_groups,
+    read_dotted_phone_number,
+    read_leading_ohs,
+)
+from pytest_stt.scoring.normalizer.english.numbers.names import ONE_PART, SCALES
+from pytest_stt.scoring.normalizer.english.numbers.number import Number, Phrase
+from pytest_stt.scoring.normalizer.english.numbers.ranges import read_range_hyphens, share_units
+from pytest_stt.scoring.normalizer.english.numbers.units import (
+    IN_FULL,
+    MEASURES,
+    MERIDIEMS,
+    SINGULARS,
+    TEMPERATURE_SCALES,
+    TIMES_OF_DAY,
+)
+from pytest_stt.scoring.normalizer.english.tokens import EDGE, Token
+
+_LINKS = ("to", "and")
+
+
+def write_numbers(tokens: list[Token], start: int, output: list[Token]) -> int:
+    if tokens[start].text in SCALES and output and output[-1].text == "a":
+        output.pop()
+        start -= 1
+    before = output[-1] if output else EDGE
+    phrase, end = _read_phrase(tokens, start)
+    if len(phrase) > 1:
+        phrase = drop_spoken_dashes(read_range_hyphens(phrase, tokens), before, tokens[end])
+        read_leading_ohs(phrase)
+    if before.text in MONTHS and isinstance(phrase[0], Number):
+        output[-1] = Token(MONTHS[before.text])
+        mark_day(phrase)
+    if len(phrase) > 1:
+        phrase = share_units(join_digit_groups(phrase), before)
+    _write(phrase, output)
+    return end
+
+
+def _read_phrase(tokens: list[Token], place: int) -> tuple[Phrase, int]:
+    phrase: Phrase = []
+    while True:
+        token = tokens[place]
+        number = None if token.kind == "word" else _read_number(tokens, place, phrase)
+        if number is not None:
+            phrase.append(number)
+            place = _read_measure(tokens, number, phrase)
+        elif token.kind == "lead" or token.text in _LINKS or not phrase:
+            phrase.append(token)
+            place += 1
+        else:
+            return phrase, place
+
+
+def _read_number(tokens: list[Token], place: int, phrase: Phrase) -> Number | None:
+    previous = phrase[-1] if phrase else None
+    linked = phrase[-2] if len(phrase) > 1 and phrase[-1].text in _LINKS else None
+    low = previous if previous is not None and previous.gap == "-" else linked
+    if isinstance(linked, Number) and linked.is_whole and phrase[-1].text == "and":
+        if fraction := _read_mixed_fraction(tokens, place):
+            phrase.pop()
+            return fraction
+    number = read_amount(
+        tokens,
+        place,
+        after_digit=isinstance(previous, Number) and previous.is_digit_group,
+        after_money=isinstance(low, Number) and low.is_money,
+    )
+    if number is not None and "." in number.text:
+        read_dotted_time(tokens, number)
+        read_dotted_phone_number(number)
+    return number
+
+
+def _read_mixed_fraction(tokens: list[Token], place: int) -> Number | None:
+    """What follows the `and` of `two and a quarter`, which `2 1/4` leaves out."""
+    if tokens[place].text in ("a", "an") and tokens[place + 1].text in ONE_PART:
+        return Number(f"1/{ONE_PART[tokens[place + 1].text]}", place + 2, "fraction")
+    number = read_amount(tokens, place)
+    return number if number and number.form == "fraction" and not number.negative else None
+
+
+def _read_measure(tokens: list[Token], number: Number, phrase: Phrase) -> int:
+    place = number.end
+    if tokens[place].text == "o" and tokens[place + 1].text == "clock":
+        place += 1
+        unit = "oclock"
+    else:
+        unit = tokens[place].text
+    if unit not in MEASURES:
+        return place
+    if unit == "oclock" and tokens[place + 1].text in MERIDIEMS:
+        place += 1
+        unit = tokens[place].text
+    name = (SINGULARS if number.text == "1" and unit in SINGULARS else IN_FULL).get(unit, unit)
+    if name == "degrees" and tokens[place + 1].text in TEMPERATURE_SCALES:
+        place += 1
+        name = f"degrees {TEMPERATURE_SCALES[tokens[place].text]}"
+    phrase.append(Token(name, gap=tokens[place].gap))
+    return place + 1
+
+
+def _write(phrase: Phrase, output: list[Token]) -> None:
+    for place, item in enumerate(phrase):
+        if isinstance(item, Token):
+            output += map(Token, item.text.split()) if " " in item.text else [item]
+            continue
+        if place + 1 < len(phrase) and phrase[place + 1].text in TIMES_OF_DAY and item.is_whole:
+            item.text = without_hour_zero(item.text)
+        output.append(Token(item.written(), "digits", item.gap))

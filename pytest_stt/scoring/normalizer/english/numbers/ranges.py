@@ -1,0 +1,111 @@
+"""Ranges: the hyphen that is read as `to`, and the unit that both ends share."""
+
+from pytest_stt.scoring.normalizer.english.numbers.names import SCALES
+from pytest_stt.scoring.normalizer.english.numbers.number import Number, Phrase, shifted, with_cents
+from pytest_stt.scoring.normalizer.english.numbers.units import MEASURES, MERIDIEMS, TIMES_OF_DAY
+from pytest_stt.scoring.normalizer.english.tokens import Token, is_number, runs_on
+
+_TO = Token("to")
+_LARGEST_POWER = 12
+
+
+def read_range_hyphens(phrase: Phrase, tokens: list[Token]) -> Phrase:
+    read: Phrase = phrase[:1]
+    for place in range(1, len(phrase)):
+        high = phrase[place]
+        if isinstance(high, Number) and phrase[place - 1].gap == "-":
+            low_place = place - 1 if isinstance(phrase[place - 1], Number) else max(place - 2, 0)
+            if _is_range(phrase, low_place, place, tokens):
+                read.append(_TO)
+        read.append(high)
+    return read
+
+
+def _is_range(phrase: Phrase, low_place: int, high_place: int, tokens: list[Token]) -> bool:
+    low, high = phrase[low_place], phrase[high_place]
+    if not isinstance(low, Number) or not isinstance(high, Number):
+        return False
+    if low.first is None or high.first is None or high.first.kind not in ("digits", "clock"):
+        return False
+    in_chain = (high.gap == "-" and is_number(tokens[high.end])) or (
+        low_place > 0
+        and isinstance(phrase[low_place - 1], Number)
+        and phrase[low_place - 1].gap == "-"
+    )
+    if in_chain or low.form != "value" or high.form != "value":
+        return False
+    unit = tokens[high.end].text
+    if "clock" in (low.first.kind, high.first.kind) or unit in TIMES_OF_DAY:
+        return True
+    if high_place - low_place == 2 and phrase[low_place + 1].text not in MEASURES:
+        return False
+    is_id = high.text[0] == "0" and "." not in high.text
+    return not is_id and (low.negative or low.size < high.size) and _has_unit(low, high, tokens)
+
+
+def _has_unit(low: Number, high: Number, tokens: list[Token]) -> bool:
+    last, first, second = tokens[high.end - 1 : high.end + 2]
+    if not low.is_digit_group or not high.is_digit_group or last.text in SCALES:
+        return True
+    return runs_on(last) and (
+        first.text in MEASURES or (runs_on(first) and second.text in MEASURES)
+    )
+
+
+def share_units(phrase: Phrase, before: Token) -> Phrase:
+    """Give both ends of each range the scale, and only the last end the unit."""
+    repeated: set[int] = set()
+    for link in range(len(phrase) - 2, 0, -1):
+        high, word = phrase[link + 1], phrase[link].text
+        low_place = link - 1 if isinstance(phrase[link - 1], Number) else max(link - 2, 0)
+        low = phrase[low_place]
+        is_linked = word == "to" or (word == "and" and low_place == 0 and before.text == "between")
+        if not is_linked or not isinstance(low, Number) or not isinstance(high, Number):
+            continue
+        if low_place < link - 1:
+            measure = phrase[link + 2].text if link + 2 < len(phrase) else ""
+            if not _is_same_measure(phrase[link - 1].text, measure):
+                continue
+            repeated.add(link - 1)
+        if low.form == high.form == "value":
+            _share(low, high)
+    return [item for place, item in enumerate(phrase) if place not in repeated]
+
+
+def _is_same_measure(first: str, second: str) -> bool:
+    # The `oclock` of `9:00 to 11:00 am` goes as it does in `11:00 am`.
+    return (first == "oclock" and second in MERIDIEMS) or (
+        first in MEASURES and first.removesuffix("s") == second.removesuffix("s")
+    )
+
+
+def _share(low: Number, high: Number) -> None:
+    if low.unit and high.unit and low.unit != high.unit:
+        return
+    if low.unit == "%" and not high.unit:
+        return
+    if power := _shared_power(low, high):
+        low.text = shifted(low.text, power)
+    if low.is_money and not high.unit:
+        if low.size >= high.size:
+            return
+        high.unit = low.unit
+    if high.is_money:
+        low.text = with_cents(low.text)
+    low.unit = ""
+
+
+def _shared_power(low: Number, high: Number) -> int:
+    """The power of ten that `four to five million` leaves unsaid at its first end."""
+    if high.spoken_power < 0:
+        return 0 if low.unit else high.spoken_power
+    if not high.is_whole or high.text[0] == "0" or not 0 < low.size < 1000:
+        return 0
+    # Going by the value, `4 to 5,000,000` is the same as its reading.
+    power = min((len(high.text) - 1) // 3 * 3, _LARGEST_POWER) if high.text.endswith("000") else 0
+    power = power or high.spoken_power
+    if not power:
+        return 0
+    count = Number(shifted(high.text, -power), 0).size
+    is_near = low.size < 2 * count and (power > 3 or count <= 10 * low.size)
+    return power if is_near and low.size != count else 0

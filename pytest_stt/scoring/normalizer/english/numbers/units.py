@@ -1,0 +1,39 @@
+"""Units of measure, which are read in full after a number."""
+
+from pytest_stt.scoring.normalizer.vocabulary import word_set, word_table
+
+_SYMBOLS = word_table(
+    """kg=kilogram, kgs=kilogram, mg=milligram, mcg=microgram, km=kilometer, kms=kilometer,
+    cm=centimeter, mm=millimeter, nm=nanometer, ml=milliliter, dl=deciliter, oz=ounce, yd=yard,
+    kb=kilobyte, mb=megabyte, gb=gigabyte, tb=terabyte, kw=kilowatt, mw=megawatt, gw=gigawatt,
+    kv=kilovolt, db=decibel, ms=millisecond, tsp=teaspoon, tbsp=tablespoon, kcal=kilocalorie,
+    degree=degree"""
+)
+# Each is written as its words would come out of the other rules.
+_FIXED = word_table(
+    """hz=hertz, khz=kilohertz, mhz=megahertz, ghz=gigahertz, mph=miles per hour,
+    kph=kilometers per hour, kmh=kilometers per hour, kwh=kilowatts hours, mwh=megawatts hours,
+    gwh=gigawatts hours, mbps=megabits per 2nd, gbps=gigabits per 2nd,
+    kbps=kilobits per 2nd, ft=feet, foot=feet, min=minutes, mins=minutes, hr=hours, hrs=hours,
+    sec=seconds, secs=seconds, yr=years, yrs=years"""
+)
+# A symbol has no plural, so `5 kg bag`, `five kilogram bag` and `five kilograms` must all meet.
+IN_FULL = _FIXED | {
+    form: name + "s" for symbol, name in _SYMBOLS.items() for form in (symbol, name, name + "s")
+}
+TEMPERATURE_SCALES = word_table("c=celsius, f=fahrenheit")
+MERIDIEMS = ("am", "pm")
+TIMES_OF_DAY = (*MERIDIEMS, "oclock")
+
+_COUNTED = word_set(
+    """second minute hour day night week month quarter year decade mile meter yard gram kilo ton
+    liter gallon pint quart cup acre hectare barrel watt volt amp byte gig calorie point time
+    tablet pill dose drop unit share item piece page word"""
+)
+MEASURES = (
+    frozenset((*IN_FULL, *_FIXED.values(), *TIMES_OF_DAY))
+    | _COUNTED
+    | {name + "s" for name in _COUNTED}
+    | word_set("inch inches centuries people bucks basis bps fold x g m l k celsius fahrenheit")
+) - {"second", "point"}
+SINGULARS = word_table("min=minute, hr=hour, yr=year")

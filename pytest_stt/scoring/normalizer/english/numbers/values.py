@@ -1,0 +1,152 @@
+"""One number without its sign or unit: whole, decimal, fraction, ordinal or decade."""
+
+from pytest_stt.scoring.normalizer.english.numbers.cardinals import (
+    below_hundred,
+    digit_at,
+    read_cardinal,
+    read_scales,
+)
+from pytest_stt.scoring.normalizer.english.numbers.names import (
+    DECADES,
+    ONE_PART,
+    PARTS,
+    REPEATS,
+    SCALES,
+    ZEROS,
+    ordinal,
+)
+from pytest_stt.scoring.normalizer.english.numbers.number import Number, shifted
+from pytest_stt.scoring.normalizer.english.tokens import Token, runs_on
+
+_PLURAL_YEARS = {
+    ("two", "thousands"): "2000s",
+    ("twenty", "tens"): "2010s",
+    ("nineteen", "tens"): "1910s",
+}
+_GOES_ON = frozenset(("point", "and", "one", "1", "1/2", *SCALES, *ONE_PART, *PARTS))
+_MAKES_AN_AMOUNT = frozenset(("percent", "point", *SCALES))
+
+
+def read_value(tokens: list[Token], place: int, *, after_digit: bool) -> Number | None:
+    token = tokens[place]
+    if token.kind == "suffixed":
+        text = f"{DECADES[token.text]}s" if token.text in DECADES else token.text
+        return Number(text, place + 1, "decade" if text.endswith("s") else "ordinal")
+    if token.kind == "fraction":
+        return Number(token.text, place + 1, "fraction")
+    number = _plural_year(tokens, place) or _plain(tokens, place, after_digit)
+    if number is None or number.form != "value":
+        return number
+    following = tokens[number.end]
+    if following.text not in _GOES_ON:
+        return number
+    if number.is_whole:
+        number = (
+            _fraction(tokens, number) or _decimal(tokens, number) or _half(tokens, number) or number
+        )
+    if number.form == "value" and "." in number.text:
+        power, number.end = read_scales(tokens, number.end)
+        number.text = shifted(number.text, power) if power else number.text
+    return number
+
+
+def _plain(tokens: list[Token], place: int, after_digit: bool) -> Number | None:
+    token = tokens[place]
+    if token.kind in ("digits", "clock") and tokens[place + 1].text not in SCALES:
+        return Number(token.text, place + 1)
+    if reading := read_cardinal(tokens, place):
+        last = tokens[reading.end - 1]
+        if last.kind == "ordinal":
+            return Number(ordinal(str(reading.value)), reading.end, "ordinal")
+        return Number(str(reading.value), reading.end, spoken_power=2 * (last.text == "hundred"))
+    if token.kind in ("digits", "clock"):
+        return Number(token.text, place + 1)
+    if token.text in REPEATS:
+        digit = digit_at(tokens, place + 1)
+        counts = digit and tokens[place + 2].text not in _MAKES_AN_AMOUNT
+        return Number(digit * REPEATS[token.text], place + 2) if counts else None
+    if token.text in ZEROS and _is_zero(tokens, place, after_digit):
+        return Number("0", place + 1)
+    if token.text == "point":  # `point five percent`
+        number = _decimal(tokens, Number("0", place))
+        return (
+            number if number and tokens[number.end].text in _MAKES_AN_AMOUNT - {"point"} else None
+        )
+    return None
+
+
+def _is_zero(tokens: list[Token], place: int, after_digit: bool) -> bool:
+    following = tokens[place + 1]
+    if following.text == "point" and digit_at(tokens, place + 2):
+        return True
+    if tokens[place].text == "o":
+        return after_digit and (
+            following.kind in ("digits", "cardinal") or following.text in REPEATS
+        )
+    return after_digit
+
+
+def _plural_year(tokens: list[Token], place: int) -> Number | None:
+    """`the two thousands`, `the eighteen hundreds`."""
+    century, plural = tokens[place], tokens[place + 1].text
+    if century.kind != "cardinal" or not runs_on(century):
+        return None
+    if plural == "hundreds" and (count := below_hundred(tokens, place)) and count.value > 9:
+        return Number(f"{count.value}00s", place + 2, "decade")
+    text = _PLURAL_YEARS.get((century.text, plural))
+    return Number(text, place + 2, "decade") if text else None
+
+
+def _fraction(tokens: list[Token], count: Number) -> Number | None:
+    parts = (ONE_PART if count.text == "1" else PARTS).get(tokens[count.end].text)
+    is_count = len(count.text) < 3 and count.text[0] != "0"
+    if parts and is_count and int(count.text) < parts:
+        # `phase one, third quarter`
+        if tokens[count.end].kind != "ordinal" or runs_on(tokens[count.end - 1]):
+            return Number(f"{count.text}/{parts}", count.end + 1, "fraction")
+    return None
+
+
+def _decimal(tokens: list[Token], whole: Number) -> Number | None:
+    if tokens[whole.end].text != "point":
+        return None
+    places: list[str] = []
+    end = whole.end + 1
+    while not places or runs_on(tokens[end - 1]):
+        digits, after = _decimal_places(tokens, end, first=not places)
+        if not digits or (places and tokens[after].text == "point"):
+            break
+        places.append(digits)
+        end = after
+    return Number(f"{whole.text}.{''.join(places)}", end) if places else None
+
+
+def _decimal_places(tokens: list[Token], place: int, *, first: bool) -> tuple[str, int]:
+    token = tokens[place]
+    if first and token.kind == "digits" and token.text.isdecimal():
+        return token.text, place + 1
+    if token.text in REPEATS:
+        return digit_at(tokens, place + 1) * REPEATS[token.text], place + 2
+    if digit := digit_at(tokens, place):
+        return digit, place + 1
+    pair = below_hundred(tokens, place) if first else None
+    if pair and tokens[pair.end - 1].kind == "cardinal":
+        return str(pair.value), pair.end
+    return "", place
+
+
+def _half(tokens: list[Token], whole: Number) -> Number | None:
+    """`two and a half` and `2 1/2` are 2.5, and `a million and a half` is 1.5 million."""
+    has_and = tokens[whole.end].text == "and"
+    place = whole.end + has_and
+    count, part = tokens[place].text, tokens[place + 1].text
+    if count == "1/2":
+        end = place + 1
+    elif part == "half" and (count in ("one", "1") or (count == "a" and has_and)):
+        end = place + 2
+    else:
+        return None
+    power = SCALES.get(tokens[whole.end - 1].text, 0)
+    if power > 2:
+        return Number(str(int(whole.text) + 10**power // 2), end)
+    return Number(f"{whole.text}.5", end)

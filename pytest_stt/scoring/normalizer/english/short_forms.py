@@ -1,0 +1,46 @@
+"""Abbreviations that are always read in full, and those that their position settles."""
+
+from pytest_stt.scoring.normalizer.english.dictionary import FUNCTION_WORDS
+from pytest_stt.scoring.normalizer.english.tokens import Token, is_number, runs_on
+from pytest_stt.scoring.normalizer.vocabulary import word_table
+
+ALWAYS_IN_FULL = word_table(
+    """mr=mister, mrs=missus, prof=professor, jr=junior, sr=senior, esq=esquire, capt=captain,
+    lt=lieutenant, sgt=sergeant, asst=assistant, mt=mount, ave=avenue, rd=road, blvd=boulevard,
+    hwy=highway, pkwy=parkway, ln=lane, vs=versus, etc=et cetera, etcetera=et cetera, ltd=limited,
+    dept=department, approx=approximately, pct=percent, dotcom=dot com, lb=pounds, lbs=pounds"""
+)
+_TITLE_OR_ROAD = {"st": ("saint", "street"), "dr": ("doctor", "drive")}
+# Each of these is also a word or a name, so it takes a full stop and a name to make it a title.
+_BEFORE_A_NAME = word_table(
+    "gov=governor, sen=senator, pres=president, rev=reverend, hon=honorable, col=colonel"
+)
+TITLES = frozenset(_TITLE_OR_ROAD) | frozenset(_BEFORE_A_NAME)
+
+
+def read_title(tokens: list[Token], place: int, output: list[Token]) -> int:
+    short = tokens[place]
+    name_follows = short.gap != "," and _is_name(tokens[place + 1])
+    if short.text in _TITLE_OR_ROAD:
+        title, road = _TITLE_OR_ROAD[short.text]
+        reading = road if _ends_road_name(tokens, place, name_follows) else title
+    elif short.capital and short.gap == "." and name_follows:
+        reading = _BEFORE_A_NAME[short.text]
+    else:
+        reading = short.text
+    output.append(Token(reading))
+    return place + 1
+
+
+def _ends_road_name(tokens: list[Token], place: int, name_follows: bool) -> bool:
+    before = tokens[place - 1]
+    if not runs_on(before):
+        return False
+    if before.kind in ("ordinal", "suffixed"):
+        return not name_follows or (before.kind == "suffixed" and tokens[place].text == "st")
+    # With a name on both sides, a house number decides: `14 Alder St. Ring twice.`
+    return _is_name(before) and (not name_follows or is_number(tokens[place - 2]))
+
+
+def _is_name(token: Token) -> bool:
+    return token.capital and token.text not in FUNCTION_WORDS

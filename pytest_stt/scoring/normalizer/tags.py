@@ -1,0 +1,110 @@
+"""Annotations, which go, as against speech in brackets, which stays."""
+
+import re
+
+from pytest_stt.scoring.normalizer.english.dictionary import AUXILIARIES, PRONOUNS
+from pytest_stt.scoring.normalizer.vocabulary import word_set
+
+_MARKUP = re.compile(r"\blanguage [A-Za-z_-]{1,30} ?<asr_text>|<(?![\s\d$=-])[^<>]{1,200}>")
+_BRACKETED = re.compile(r"\[[^\[\]]{1,100}\]:?|\([^()]{1,100}\)|\{[^{}]{1,100}\}|\*[^*]{1,40}\*")
+_WORD = re.compile(r"[^\W\d_]+")
+_TIMESTAMP = re.compile(r"\d+:\d\d:\d\d|^\[0\d:\d\d")
+_SPEAKER = re.compile(
+    r"""\W* (?:(?:new|male|female|unknown|unidentified|second|another)[ _])*
+    (?:speaker|spk|s(?=\d)|voice|voiceover|man|woman|male|female|narrator|announcer|interviewer
+      |interviewee|operator|moderator|host|agent|caller|customer|participant|interpreter)
+    (?:[ _#-]*(?:\d+|[a-z]|one|two|three|four|five|change|turn|id))? [\W\d]*""",
+    re.VERBOSE,
+)
+
+_GAPS = word_set(
+    """inaudible unintelligible indiscernible indistinct incomprehensible unclear crosstalk silence
+    silent pause blank overlap overlapping redacted bleep bleeped censored expletive unk noise sil
+    foreign untranscribed garbled muffled phonetic ph sic interruption"""
+)
+_SOUNDS = word_set(
+    """alarm applaud applause audio babble bang bark beep bell blare blow boo breath breathe burp
+    buzz buzzer chant chatter cheer chew chime chirp chuckle clack clang clank clap clatter click
+    clink commotion cough crack crackle crash creak cried cries crunch cry ding distortion doorbell
+    drip drum echo exclaim exhale explosion feedback footstep gasp giggle groan growl grunt gulp
+    gunfire gunshot hesitate hesitation hiccup hiss honk horn howl hum inhale instrumental
+    interference jingle knock laugh laughter meow moan mumble murmur music mutter ovation pant pop
+    rain rattle rev ring ringtone roar rumble rustle scoff scratch scream screech shatter shout
+    shriek shuffle shush sigh sing siren sizzle slam slurp smack snap sneeze snicker sniff sniffle
+    snore snort sob song sound splash squeak squeal stammer static stutter swallow tap throat thud
+    thump thunder tick tone traffic typing vibrate wail weep wheeze whimper whine whir whirr whisper
+    whistle whoosh wind yawn yell"""
+) | word_set(
+    """musik música musique musica muziek музыка 音楽 音乐 音樂 음악 applaus aplausos
+    applaudissements applausi аплодисменты 拍手 掌声 박수 lachen gelächter risas risos rires rire
+    смех 笑 笑い 笑声 웃음 unverständlich ininteligible ruido bruit geräusch silencio stille"""
+)
+# These name a sound only beside another word: `[door closes]`, but not `(closed)`.
+_EVENTS = word_set(
+    """opens opening closes closing shuts shutting talking speaking speaks talk speech voices
+    conversation playing plays running passing passes starts drops disconnects cuts breaking breaks"""
+)
+_SOURCES = word_set(
+    """door doors window car cars engine train plane phone line call audio recording tape radio tv
+    water glass people crowd audience children background cross no side overlapping simultaneous
+    multiple foreign non video signal connection piano guitar"""
+)
+_TRAILING = word_set(
+    """in the background distance distant nearby outside again continues fades stops ends starts
+    plays playing out off up away of seconds second sec s language effect effects"""
+)
+_ONLY_IN_SPEECH = (
+    (PRONOUNS - {"his", "her", "their"})
+    | AUXILIARIES
+    | word_set("not please if because but or for to no including without plus only")
+)
+_MOST_WORDS = 7
+
+
+def drop_tags(text: str) -> str:
+    if "<" in text:
+        text = _MARKUP.sub(" ", text)
+    if "[" in text or "(" in text or "{" in text or "*" in text:
+        text = _BRACKETED.sub(
+            lambda span: " " if _is_annotation(span[0].lower()) else span[0], text
+        )
+    return text
+
+
+def _is_annotation(span: str) -> bool:
+    words = _WORD.findall(span)
+    if not words:
+        return _TIMESTAMP.search(span) is not None
+    if _SPEAKER.fullmatch(span) or (span.endswith(":") and len(words) <= 3):
+        return True
+    return len(words) <= _MOST_WORDS and _names_sound(words)
+
+
+def _names_sound(words: list[str]) -> bool:
+    if words[0] == "no":
+        return words[1:] in (
+            ["audio"],
+            ["speech"],
+            ["sound"],
+            ["response"],
+            ["audible", "response"],
+        )
+    if not _ONLY_IN_SPEECH.isdisjoint(words) or words[0] in ("the", "a", "and", "with", "in", "on"):
+        return False
+    if not _GAPS.isdisjoint(words[:1] + words[-1:]) or words[0] in ("speaking", "speaks"):
+        return True
+    if words[0] in _SOURCES and not _EVENTS.isdisjoint(words[1:]):
+        return True
+    # `[dog barking loudly]` and `[laughs at own joke]`, but not `(wind power)`.
+    named = [word for word in words if word not in _TRAILING and not word.endswith("ly")]
+    if named and (named[-1] in _SOUNDS or named[-1] in _GAPS or _is_inflected_sound(named[-1])):
+        return True
+    return any(map(_is_inflected_sound, words[:2])) or words[:2] == ["sound", "of"]
+
+
+def _is_inflected_sound(word: str) -> bool:
+    for ending in ("s", "es", "ing"):
+        stem = word.removesuffix(ending)
+        if stem != word and not {stem, stem + "e", stem[:-1]}.isdisjoint(_SOUNDS | _GAPS):
+            return True
+    return False
