@@ -11,6 +11,7 @@ from pytest_stt.adapters.refusals import refusal_by_close, retry_after
 from pytest_stt.clips import Clip, Hints
 from pytest_stt.errors import AccountError, ProviderError, TransientError
 from pytest_stt.events import Done, Event, Final, Message, Partial, Ready, Transcript, Usage
+from pytest_stt.profiles.model import Settings
 
 _MANUAL_MODEL = "assemblyai-stt-3-7-realtime-agent"
 _PRO_MODELS = re.compile(rf"{_MANUAL_MODEL}|universal-3-\d+-pro|u3-rt-pro")
@@ -83,6 +84,11 @@ class Streaming(_AssemblyAI, StreamingAdapter):
     defaults: ClassVar = {"chunk_ms": 50, "max_seconds": 10_000}
     greets = True
 
+    @classmethod
+    def check(cls, settings: Settings) -> None:
+        if settings.chunk_ms < 20:
+            raise ValueError("AssemblyAI ends a session whose chunk_ms is under 20, and advises 50")
+
     async def address(self, http: Http) -> str:
         own: dict[str, Any] = {
             "speech_model": self.settings.model,
@@ -147,8 +153,10 @@ class Streaming(_AssemblyAI, StreamingAdapter):
         if not self._model.startswith(_WORD_BY_WORD_MODELS):
             return turn["transcript"]
         # These models keep the words that may still change out of `transcript`.
-        unsettled = [word["text"] for word in turn["words"] if not word["word_is_final"]]
-        return " ".join([turn["transcript"], *unsettled]).strip()
+        words = [word["text"] for word in turn["words"]]
+        return (
+            " ".join(words) if len(words) > len(turn["transcript"].split()) else turn["transcript"]
+        )
 
 
 def _error_kind(code: int | None, reason: str) -> type[ProviderError]:

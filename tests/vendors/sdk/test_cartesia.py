@@ -3,7 +3,7 @@
 import pytest
 
 from tests.vendors.loopback import KEY
-from tests.vendors.sdk.session import FRAMES, RATE, TEXT, WAV, strictly
+from tests.vendors.sdk.session import FRAMES, RATE, TEXT, WAV, strictly, validated
 from tests.vendors.servers.cartesia import Cartesia
 
 pytestmark = pytest.mark.sdk
@@ -13,7 +13,7 @@ sdk = pytest.importorskip("cartesia")
 def test_batch():
     with strictly(Cartesia) as server, sdk.Cartesia(api_key=KEY, base_url=server.url) as client:
         reply = client.stt.transcribe(file=("a.wav", WAV), model="ink-whisper", language="de")
-    assert (reply.text, reply.duration, server.heard.language) == (TEXT, 0.5, "de")
+    assert (validated(reply).text, reply.duration, server.heard.language) == (TEXT, 0.5, "de")
 
 
 def test_stream():
@@ -24,7 +24,7 @@ def test_stream():
                 stream.send_raw(frame)
             stream.send("finalize")
             stream.send("close")
-            *transcripts, flushed, done = stream
+            *transcripts, flushed, done = map(validated, stream)
     assert "".join(event.text for event in transcripts if event.is_final) == TEXT
     assert (flushed.type, done.type) == ("flush_done", "done")
     assert server.heard.key_terms == ["a", "b c"]

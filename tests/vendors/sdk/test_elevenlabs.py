@@ -6,7 +6,7 @@ import base64
 import pytest
 
 from tests.vendors.loopback import KEY
-from tests.vendors.sdk.session import FRAMES, RATE, TEXT, WAV, strictly
+from tests.vendors.sdk.session import FRAMES, RATE, TEXT, WAV, strictly, validated
 from tests.vendors.servers.elevenlabs import ElevenLabs
 
 pytestmark = pytest.mark.sdk
@@ -20,7 +20,11 @@ def test_batch():
             model_id="scribe_v3", file=("a.wav", WAV), tag_audio_events=False, keyterms=["a", "b"]
         )
         api.transcripts.delete(reply.transcription_id)
-    assert (reply.text, reply.audio_duration_secs, reply.words[0].text) == (TEXT, 0.5, "open")
+    assert (validated(reply).text, reply.audio_duration_secs, reply.words[0].text) == (
+        TEXT,
+        0.5,
+        "open",
+    )
     assert server.heard.key_terms == ["a", "b"]
 
 

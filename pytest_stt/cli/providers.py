@@ -1,0 +1,122 @@
+"""`pytest-stt providers`: list the providers, describe one, or check it with a demo clip."""
+
+import re
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from pytest_stt.adapters.lookup import is_hosted
+from pytest_stt.errors import SetupError
+from pytest_stt.events import Usage
+from pytest_stt.measure.secrets import Secrets
+from pytest_stt.profiles import load_provider, provider_names
+from pytest_stt.profiles.model import Provider, Settings
+from pytest_stt.profiles.readiness import api_key
+from pytest_stt.recordings import MODES, Mode
+from pytest_stt.report.formatting import GAP, lined_up, printable
+from pytest_stt.scoring.price import price_per_1000_min
+from pytest_stt.scoring.quantities import quantity
+
+_NO_MODE = "-"
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "name", nargs="?", metavar="NAME", help="a provider, as --stt-provider takes it"
+    )
+    parser.add_argument(
+        "--check",
+        action="store_true",
+        help="send it one demo clip in each mode, and print the exchange with keys masked",
+    )
+    parser.add_argument("--mode", choices=MODES, help="only this mode")
+
+
+def run(options: Namespace) -> int:
+    root = Path.cwd()
+    if options.name is None:
+        if options.check:
+            raise SetupError("--check needs a provider's name: pytest-stt providers NAME --check")
+        print(*_listing(root, options.mode), sep="\n")
+        return 0
+    provider = load_provider(options.name, root)
+    if options.mode and options.mode not in provider.modes:
+        raise SetupError(f"{provider.name} has no {options.mode} mode")
+    modes = [options.mode] if options.mode else list(provider.modes)
+    if options.check:
+        # Only a check needs the audio and network libraries.
+        from pytest_stt.cli.provider_check import check
+
+        return check(provider, modes)
+    print(*map(printable, _description(provider, modes)), sep="\n")
+    return 0
+
+
+def price_text(settings: Settings, mode: Mode) -> str:
+    """Dollars per 1,000 minutes, or why there is no such figure before a run."""
+    price = settings.price
+    if price is None:
+        return "unknown" if is_hosted(settings, mode) else "local"
+    if (dollars := price_per_1000_min(price, Usage(), 0)) is not None:
+        return quantity(dollars, "dollars")
+    if price.per_million_tokens is not None:
+        return "by tokens"
+    return "unknown" if price.per_processing_second is None else "by time"
+
+
+def _listing(root: Path, only: Mode | None) -> Iterator[str]:
+    rows = [["provider", *MODES]]
+    remarks = ["key"]
+    for name in provider_names(root):
+        try:
+            modes = load_provider(name, root).modes
+        except SetupError as error:
+            rows.append([printable(name), *("?" for _ in MODES)])
+            remarks.append(re.sub(rf"^.*?\b{re.escape(name)}\.ya?ml: ", "", str(error)))
+            continue
+        if only is None or only in modes:
+            prices = (price_text(modes[m], m) if m in modes else _NO_MODE for m in MODES)
+            rows.append([printable(name), *prices])
+            remarks.append(", ".join(dict.fromkeys(map(_key_text, modes.values()))))
+    for line, remark in zip(lined_up(rows, labels=1), remarks, strict=True):
+        yield line + GAP + printable(remark)
+    yield ""
+    yield f"Prices are per 1,000 minutes of audio, and {_NO_MODE} is a mode that a provider lacks."
+    yield "`pytest-stt providers NAME` describes one, and `--check` sends it a demo clip."
+
+
+def _key_text(settings: Settings) -> str:
+    if not settings.api_key_env:
+        return "none needed"
+    return f"{settings.api_key_env} is {'set' if api_key(settings) else 'not set'}"
+
+
+def _description(provider: Provider, modes: list[Mode]) -> Iterator[str]:
+    yield ": ".join(filter(None, [provider.name, provider.description]))
+    for mode in modes:
+        settings = provider.modes[mode]
+        facts = [[label, str(value)] for label, value in _facts(settings, mode).items() if value]
+        yield from ("", mode)
+        yield from (GAP + line for line in lined_up(facts, labels=2))
+
+
+def _facts(settings: Settings, mode: Mode) -> dict[str, object]:
+    price, rate = settings.price, settings.requests_per_minute
+    endpoint = "forced by our signal" if settings.force_endpoint else "the provider's own"
+    streaming = {
+        "audio": f"{settings.sample_rate} Hz, in frames of {settings.chunk_ms} ms",
+        "end of turn": endpoint,
+    }
+    return {
+        "adapter": f"{settings.adapter}, buffered" if settings.buffered else settings.adapter,
+        "model": settings.model,
+        "base URL": Secrets(settings).mask(settings.base_url or ""),
+        "key": _key_text(settings),
+        "concurrency": settings.concurrency,
+        "rate limit": rate and f"{rate:g} a minute",
+        "longest audio": settings.max_seconds and f"{settings.max_seconds:g} s",
+        **(streaming if mode == "streaming" else {}),
+        "per 1,000 min": price_text(settings, mode),
+        "price as of": price and price.as_of,
+        "price source": price and price.source,
+    }

@@ -1,0 +1,73 @@
+import pytest
+
+from pytest_stt.clips import Hints
+from pytest_stt.errors import AccountError, ProviderError, TransientError
+from pytest_stt.events import Done, Usage
+from tests.vendors.client import Call
+from tests.vendors.conversation import Conversation
+from tests.vendors.loopback import Script
+from tests.vendors.replay import adapter, events, query
+from tests.vendors.servers.assemblyai import AssemblyAI
+
+AGENT = "assemblyai-stt-3-7"
+
+
+def test_a_turn_that_comes_again_formatted_counts_once():
+    script = Script(early=("yes", "yes"), answer=("book a table",))
+    changes = {"params": {"format_turns": True}}
+    call = Call(
+        AssemblyAI, "assemblyai-universal-streaming-english", "streaming", script, changes=changes
+    )
+    assert call.run().text == "yes yes book a table"
+
+
+def test_manual_mode_is_only_for_the_signal():
+    assert query(adapter(AGENT, "streaming"))["mode"] == "manual"
+    assert "mode" not in query(adapter(AGENT, "streaming", force_endpoint=False))
+
+
+@pytest.mark.parametrize(
+    ("hints", "params", "sent"),
+    [
+        (Hints("pt-BR"), {}, {"language_code": "pt"}),
+        (Hints(None), {}, {"language_detection": True}),
+        (Hints("en"), {"language_detection": True}, {"language_detection": True}),
+        (Hints(None), {"language_code": "en_uk"}, {"language_code": "en_uk"}),
+    ],
+)
+def test_a_job_names_its_language_or_asks_for_detection_never_both(hints, params, sent):
+    http = Conversation({"upload_url": "u"}, {"id": "j"}, {"status": "completed", "text": ""})
+    http.transcribe(AGENT, hints, params=params)
+    assert {name: v for name, v in http.requests[1]["json"].items() if "language" in name} == sent
+
+
+@pytest.mark.parametrize(
+    ("error", "kind"),
+    [
+        ({"error_code": 1008, "error": "Unauthorized Connection: Invalid API key"}, AccountError),
+        (
+            {"error_code": 1008, "error": "Unauthorized: Too many concurrent sessions"},
+            TransientError,
+        ),
+        ({"error_code": 1013, "error": "Try later"}, TransientError),
+        ({"error_code": 3007, "error": "Input duration violation"}, ProviderError),
+        ({"error": "Something"}, ProviderError),
+    ],
+)
+def test_stream_errors(error, kind):
+    with pytest.raises(ProviderError, match=error["error"]) as raised:
+        events(adapter(AGENT, "streaming"), error)
+    assert raised.type is kind
+
+
+def test_refusals_that_mean_something_else_here():
+    batch = adapter(AGENT, "batch")
+    assert isinstance(batch.refusal(403, "Forbidden", {}), TransientError)
+    assert isinstance(batch.refusal(400, "Your account balance is negative.", {}), AccountError)
+
+
+def test_only_termination_ends_a_stream_well():
+    stream = adapter(AGENT, "streaming")
+    assert isinstance(stream.closed(1000, ""), TransientError)
+    ending = {"type": "Termination", "session_duration_seconds": 4}
+    assert events(stream, ending) == [Usage(session_seconds=4), Done()]

@@ -1,0 +1,98 @@
+"""The profiles that ship, and the page that lists them."""
+
+import fnmatch
+import re
+from datetime import date
+from pathlib import Path
+
+import pytest
+import yaml
+
+from pytest_stt.cli.providers import price_text
+from pytest_stt.errors import SetupError
+from pytest_stt.events import Usage
+from pytest_stt.profiles import load_provider
+from pytest_stt.recordings import MODES
+from pytest_stt.scoring.price import price_per_1000_min
+from tests.vendors.client import provider
+
+ROOT = Path(__file__).parents[2]
+NAMES = sorted(path.stem for path in (ROOT / "providers").glob("*.yaml"))
+
+
+def list_price(settings):
+    return price_per_1000_min(settings.price, Usage(), 0)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_profile_loads_and_its_prices_have_a_date_and_a_source(name):
+    loaded = provider(name)
+    assert re.fullmatch(r"[a-z0-9.-]+", name)
+    assert loaded.description
+    for price in filter(None, (settings.price for settings in loaded.modes.values())):
+        assert isinstance(price.as_of, date)
+        assert price.source
+
+
+@pytest.mark.parametrize(
+    ("name", "mode", "dollars"),
+    [
+        ("assemblyai-stt-3-7", "batch", 3.5),
+        ("assemblyai-stt-3-7", "streaming", 7.5),
+        ("cartesia-ink-2", "streaming", 10.2),
+        ("cartesia-ink-whisper", "batch", 5),
+        ("speechmatics-enhanced", "batch", 12.5),
+    ],
+)
+def test_list_prices(name, mode, dollars):
+    assert list_price(provider(name).modes[mode]) == dollars
+
+
+@pytest.mark.parametrize(
+    ("parent", "mode", "keys", "said"),
+    [
+        ("revai-reverb", "batch", {"model": "human"}, "people"),
+        ("revai-reverb", "batch", {"params": {"transcriber": "Human"}}, "people"),
+        ("revai-reverb", "streaming", {"force_endpoint": True}, "no force signal"),
+        ("revai-reverb", "streaming", {"key_terms": True}, "custom_vocabulary_id"),
+        ("gladia-solaria-1", "streaming", {"force_endpoint": True}, "no force signal"),
+        ("gladia-solaria-1", "streaming", {"sample_rate": 24_000}, "sample_rate"),
+        ("elevenlabs-scribe-v3", "streaming", {"sample_rate": 32_000}, "sample_rate"),
+        ("assemblyai-stt-3-7", "streaming", {"chunk_ms": 10}, "chunk_ms"),
+        ("cartesia-ink-whisper", "batch", {"language": "auto"}, "can't detect"),
+        ("cartesia-ink-whisper", "batch", {"key_terms": True}, "key terms"),
+        ("speechmatics-enhanced", "streaming", {"language": "auto"}, "only in batch"),
+        ("speechmatics-melia-1", "batch", {"key_terms": True}, "key terms"),
+    ],
+)
+def test_settings_that_cannot_work_are_refused_before_sending(tmp_path, parent, mode, keys, said):
+    path = tmp_path / "mine.yaml"
+    path.write_text(yaml.safe_dump({"extends": parent, mode: keys}), encoding="utf-8")
+    with pytest.raises(SetupError, match=said):
+        load_provider(str(path), tmp_path)
+
+
+def test_the_docs_table_has_every_profile_with_its_prices_and_key():
+    assert docs_rows("Built-in providers") == [table_row(name) for name in NAMES]
+
+
+def docs_rows(heading):
+    """The rows of the first table under a heading."""
+    page = (ROOT / "docs/providers.md").read_text(encoding="utf-8")
+    return (
+        page.partition(f"## {heading}")[2].partition("---|\n")[2].partition("\n\n")[0].splitlines()
+    )
+
+
+def table_row(name):
+    modes = provider(name).modes
+    prices = [price_text(modes[mode], mode) if mode in modes else "" for mode in MODES]
+    variable = next(iter(modes.values())).api_key_env
+    return f"| `{name}` | {' | '.join(prices)} | {f'`{variable}`' if variable else 'none'} |"
+
+
+def test_the_docs_say_what_each_hosted_profile_was_checked_against():
+    rows = docs_rows("What each was checked against")
+    globs = [glob for row in rows for glob in re.findall("`(.+?)`", row.split("|")[1])]
+    hosted = [name for name in NAMES if any(s.base_url for s in provider(name).modes.values())]
+    assert sorted(name for glob in globs for name in fnmatch.filter(NAMES, glob)) == hosted
