@@ -1,6 +1,6 @@
 """What a provider said and when, before any scoring. A run's folder stores these."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from pytest_stt.events import Usage
@@ -94,3 +94,9 @@ class Recording:
     @property
     def cell(self) -> Cell:
         return Cell(self.provider, self.mode, self.dataset, self.id)
+
+    def replacing(self, earlier: "Recording | None") -> "Recording":
+        """This recording in place of one that failed, which was paid for all the same."""
+        if earlier is None or self.cost is None:
+            return self
+        return replace(self, cost=self.cost + (earlier.cost or 0.0))

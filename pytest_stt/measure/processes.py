@@ -14,6 +14,7 @@ from typing import IO, Any, NoReturn
 import psutil
 
 _PARENT_CHECK_SECONDS = 0.5
+_ORPHAN_GRACE = 1.5
 
 
 class Peer:
@@ -104,7 +105,7 @@ def _watch(parent: psutil.Process) -> None:
     pause = threading.Event()
     while parent.is_running() and os.getppid() == parent.pid:
         pause.wait(_PARENT_CHECK_SECONDS)
-    pause.wait(1.0)
+    pause.wait(_ORPHAN_GRACE)
     leave()
 
 

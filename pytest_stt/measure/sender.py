@@ -82,16 +82,16 @@ class Sender:
             if before_attempt:
                 await before_attempt()
             send = self._request if self._mode == "batch" else self._stream
-            return await send(piece, hints, counted)
+            with translating(lambda: ""):
+                return await send(piece, hints, counted)
 
         take: Take = await self._masked(retrying(attempt, self._context, counted))
         return take
 
     async def _masked(self, work: Awaitable[Any]) -> Any:
-        """Every error leaves through here, so none can carry a key or end the run."""
+        """Every error leaves through here, so none can carry a key."""
         try:
-            with translating(lambda: ""):
-                return await work
+            return await work
         except ProviderError as error:
             error.args = (self._secrets.in_message(str(error)),)
             raise error from None

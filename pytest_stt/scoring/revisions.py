@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from os.path import commonprefix
 
 from pytest_stt.recordings import TimedEvent
 from pytest_stt.scoring.alignment import count_edits
@@ -38,9 +37,10 @@ def count_revisions(events: Iterable[TimedEvent], language: str) -> tuple[int, i
 
 
 def _changed(old: list[str], new: list[str]) -> int:
-    same = len(commonprefix([old, new]))  # type: ignore[list-item]
-    old, new = old[same:], new[same:]
-    if not old or (len(old) == 1 and new and new[0].startswith(old[0])):
+    last = len(old) - 1
+    if not old or (
+        last < len(new) and old[:last] == new[:last] and new[last].startswith(old[last])
+    ):
         return 0
     edits = count_edits(old, new)
     return edits.substitutions + edits.deletions

@@ -1,0 +1,88 @@
+"""The clock's process. Nothing but sending, receiving and stamping runs on its event loop."""
+
+import asyncio
+import gc
+import traceback
+from contextlib import suppress
+from importlib import import_module
+
+from pytest_stt.journal import Journal
+from pytest_stt.measure.budget import Ledger
+from pytest_stt.measure.lanes import LaneRunner, Shared
+from pytest_stt.measure.limits import accounts_of
+from pytest_stt.measure.orders import Notice, Opening, Order
+from pytest_stt.measure.processes import Peer, connect_to_parent, leave
+
+_WIND_DOWN = 1.5
+_USUAL_FILE_CEILING = 10_240
+# httpx imports these during its first request, which would hold the loop up while it is timed.
+_LATE_IMPORTS = ("httpcore", "anyio._backends._asyncio", "encodings.idna")
+
+
+async def serve(parent: Peer) -> None:
+    loop = asyncio.get_running_loop()
+    inbox: asyncio.Queue[Opening | Order | None] = asyncio.Queue()
+
+    def receive(message: Opening | Order | None = None) -> None:
+        loop.call_soon_threadsafe(inbox.put_nowait, message)
+
+    parent.listen(receive, receive)
+    opening = await inbox.get()
+    if not isinstance(opening, Opening):
+        return
+    journal = Journal(opening.journal)
+    shared = Shared(Ledger(opening.budget, opening.spent), parent.send, journal.append)
+    accounts = accounts_of(opening.lanes)
+    runners = {
+        (lane.provider, lane.mode): LaneRunner(lane, accounts[lane.provider, lane.mode], shared)
+        for lane in opening.lanes
+    }
+
+    def finished(task: asyncio.Task[None]) -> None:
+        tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            report = "".join(traceback.format_exception(error))
+            parent.send(Notice(f"pytest-stt itself failed:\n{report}", stops=True))
+            inbox.put_nowait(None)
+
+    tasks: set[asyncio.Task[None]] = set()
+    while isinstance(order := await inbox.get(), Order):
+        # What is loaded by now stays, and a collection that walked it would hold the loop up.
+        gc.freeze()
+        task = asyncio.create_task(runners[order.provider, order.mode].run(order))
+        tasks.add(task)
+        task.add_done_callback(finished)
+
+    # Cancelling closes the streams and deletes the uploads.
+    for task in tasks:
+        task.cancel()
+    await asyncio.wait([*tasks, asyncio.create_task(shared.planner.close())], timeout=_WIND_DOWN)
+
+
+def _allow_many_sockets() -> None:
+    """macOS starts a process with room for 256 open files, and Windows has no such limit."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _USUAL_FILE_CEILING if hard == resource.RLIM_INFINITY else hard
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def main() -> None:
+    parent = connect_to_parent()
+    _allow_many_sockets()
+    for module in _LATE_IMPORTS:
+        with suppress(ImportError):
+            import_module(module)
+    try:
+        # Not asyncio.run, which would wait for any task that outlasts the wind-down.
+        asyncio.new_event_loop().run_until_complete(serve(parent))
+    except Exception:
+        parent.send(Notice(f"pytest-stt itself failed:\n{traceback.format_exc()}", stops=True))
+    parent.hang_up(wait=0.3)
+    leave()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+"""One sample's way down the ladder, to the longest pieces that the provider really takes."""
+
+from collections.abc import Awaitable, Callable
+
+from pytest_stt.clips import Piece
+from pytest_stt.errors import ProviderError, TimedOutError, TooLongError
+from pytest_stt.measure.ladder import Ladder, clearly_more_words
+from pytest_stt.measure.orders import Lane
+from pytest_stt.measure.plans import Planner
+from pytest_stt.recordings import Take
+from pytest_stt.samples import Sample
+
+SendAll = Callable[[list[Piece]], Awaitable[list[Take]]]
+Speech = tuple[tuple[float, float], ...]
+
+
+class Cutter:
+    def __init__(self, lane: Lane, planner: Planner) -> None:
+        self.ladder = Ladder(lane.settings, lane.mode)
+        self._planner, self._rate = planner, lane.settings.sample_rate
+        self._streaming = lane.mode == "streaming"
+
+    async def pieces(self, sample: Sample, step: float | None) -> list[Piece]:
+        if step is None and (whole := self.ladder.whole_file(sample)):
+            return [whole]
+        return await self._planner.pieces(sample, self._rate, step, find_speech=self._streaming)
+
+    async def transcribe(self, sample: Sample, send: SendAll) -> tuple[list[Take], float | None]:
+        """The takes to keep, and the step that they were cut at."""
+        first = self.ladder.first_step(sample)
+        takes, step = await self._until_accepted(sample, first, send)
+        if not self._streaming:
+            takes, step = await self._until_whole(sample, takes, step, send)
+        if step is not None and step != first:
+            self.ladder.learn(step)
+        return takes, step
+
+    async def _until_accepted(
+        self, sample: Sample, step: float | None, send: SendAll
+    ) -> tuple[list[Take], float | None]:
+        # A stream's time-out says nothing about its length.
+        refusals = (TooLongError,) if self._streaming else (TooLongError, TimedOutError)
+        while True:
+            try:
+                return await send(await self.pieces(sample, step)), step
+            except refusals:
+                step = self.ladder.step_below(step or sample.duration)
+                if step is None:
+                    raise
+
+    async def _until_whole(
+        self, sample: Sample, takes: list[Take], step: float | None, send: SendAll
+    ) -> tuple[list[Take], float | None]:
+        kept, kept_step = takes, step
+        while (lower := self.ladder.step_below(step or sample.duration)) is not None:
+            if not await self._short_takes(sample, takes, step):
+                break
+            try:
+                takes, step = await self._until_accepted(sample, lower, send)
+            except ProviderError:
+                # The answer in hand is still the provider's own.
+                return kept, kept_step
+            if clearly_more_words(takes, kept):
+                kept, kept_step = takes, step
+        if kept is not takes:
+            for take, speech in await self._short_takes(sample, kept, kept_step):
+                self.ladder.excuse(take, speech)
+        return kept, kept_step
+
+    async def _short_takes(
+        self, sample: Sample, takes: list[Take], step: float | None
+    ) -> list[tuple[Take, Speech]]:
+        # A transcript that is long enough for all of the audio needs no search for the speech.
+        if not any(self.ladder.falls_short(take, [(take.start, take.end)]) for take in takes):
+            return []
+        pieces = await self._planner.pieces(sample, self._rate, step, find_speech=True)
+        return [
+            (take, piece.speech)
+            for take, piece in zip(takes, pieces, strict=True)
+            if self.ladder.falls_short(take, piece.speech)
+        ]

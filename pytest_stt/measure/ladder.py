@@ -1,0 +1,105 @@
+"""How long a piece may be: whole, about 9 minutes, or about 30 seconds."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pytest_stt.clips import BYTES_PER_SAMPLE, Piece
+from pytest_stt.profiles.model import Settings
+from pytest_stt.recordings import Mode, Take
+from pytest_stt.samples import Sample
+
+_SHORTEST = 30.0
+_STEPS: dict[Mode, tuple[float, ...]] = {"batch": (540.0, _SHORTEST), "streaming": (_SHORTEST,)}
+_LONG_STREAM = 120.0
+_WAV_AND_FORM_BYTES = 10_000
+
+# Fluent speech runs at about 2.7 words a second, once pauses are left out. This is slow speech.
+_WORDS_PER_SECOND = 2.25
+_BYTES_PER_WORD = 6
+_ENOUGH_COVERAGE = 0.9
+_LEAST_MISSING_SECONDS = 5.0
+
+
+class Ladder:
+    """One provider's way down, with the step that it has been found to need."""
+
+    def __init__(self, settings: Settings, mode: Mode) -> None:
+        self._settings, self._mode = settings, mode
+        self._learned: float | None = None
+        self._enough_coverage = _ENOUGH_COVERAGE
+
+    def first_step(self, sample: Sample) -> float | None:
+        """The longest piece to try, or None for the whole sample."""
+        settings = self._settings
+        limits = [settings.max_seconds, self._learned, self._seconds_that_fit(sample)]
+        if self._mode == "streaming" and not settings.whole and sample.duration > _LONG_STREAM:
+            limits.append(_SHORTEST)
+        limit = min((limit for limit in limits if limit), default=None)
+        if limit is None or sample.duration <= limit:
+            return None
+        return next((step for step in _STEPS[self._mode] if step <= limit), limit)
+
+    def longest_piece(self, sample: Sample) -> float:
+        return self.first_step(sample) or sample.duration
+
+    def step_below(self, seconds: float) -> float | None:
+        steps = _STEPS[self._mode] if self._settings.step_down else ()
+        return next((step for step in steps if step < seconds), None)
+
+    def learn(self, step: float) -> None:
+        self._learned = min(step, self._learned or step)
+
+    def whole_file(self, sample: Sample) -> Piece | None:
+        """The sample's own file as a piece, where the provider can take it as it is."""
+        file, megabytes = sample.file, self._settings.max_megabytes
+        if (
+            self._mode == "batch"
+            and file is not None
+            and file.channels == 1
+            and file.format in self._settings.formats
+            and sample.duration == file.seconds
+            and (megabytes is None or file.size + _WAV_AND_FORM_BYTES <= megabytes * 1e6)
+        ):
+            return Piece(0.0, sample.duration, Path(sample.audio), file.format)
+        return None
+
+    def falls_short(self, take: Take, speech: Sequence[tuple[float, float]]) -> bool:
+        """Whether a transcript stops well short of the speech. The reference plays no part."""
+        spoken = sum(end - start for start, end in speech)
+        covered = _covered_seconds(take, speech)
+        return covered < self._enough_coverage * spoken and (
+            spoken - covered > _LEAST_MISSING_SECONDS
+        )
+
+    def excuse(self, take: Take, speech: Sequence[tuple[float, float]]) -> None:
+        """Shorter cuts brought nothing, so such a transcript is no reason to pay for them again."""
+        coverage = _covered_seconds(take, speech) / sum(end - start for start, end in speech)
+        # A recording with no words at all, such as hold music, says nothing about the provider.
+        if coverage:
+            self._enough_coverage = min(self._enough_coverage, 0.8 * coverage)
+
+    def _seconds_that_fit(self, sample: Sample) -> float | None:
+        megabytes = self._settings.max_megabytes
+        if megabytes is None:
+            return None
+        as_wav = max(megabytes * 1e6 - _WAV_AND_FORM_BYTES, 0) / BYTES_PER_SAMPLE
+        fits_whole = self.whole_file(sample) and sample.duration <= min(
+            self._settings.max_seconds or sample.duration, self._learned or sample.duration
+        )
+        return None if fits_whole else max(1.0, as_wav / self._settings.sample_rate)
+
+
+def clearly_more_words(shorter: Sequence[Take], longer: Sequence[Take]) -> bool:
+    return sum(map(_words, shorter)) > 1.1 * sum(map(_words, longer)) + 3
+
+
+def _words(take: Take) -> float:
+    """Counting by bytes too gives a like figure for scripts that have no spaces."""
+    return max(len(take.text.split()), len(take.text.encode()) / _BYTES_PER_WORD)
+
+
+def _covered_seconds(take: Take, speech: Sequence[tuple[float, float]]) -> float:
+    if take.last_word_end is None:
+        return _words(take) / _WORDS_PER_SECOND
+    reached = take.start + take.last_word_end
+    return sum(max(0.0, min(end, reached) - start) for start, end in speech)

@@ -1,0 +1,202 @@
+"""One provider in one mode: keeping its slots full, longest audio first."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from functools import partial
+
+from pytest_stt.clips import Hints, Piece
+from pytest_stt.errors import AccountError, ProviderError
+from pytest_stt.measure.budget import Ledger, OverBudgetError, Purse, billed_cost
+from pytest_stt.measure.cutting import Cutter
+from pytest_stt.measure.limits import Account, Floor
+from pytest_stt.measure.orders import Job, Lane, Notice, Order, Skipped
+from pytest_stt.measure.plans import Planner
+from pytest_stt.measure.retries import Tally
+from pytest_stt.measure.sender import Sender
+from pytest_stt.recordings import Recording, Take
+from pytest_stt.samples import Sample
+
+_PREPARED_AT_ONCE = 64
+
+
+class _StoppedError(Exception):
+    """The provider was stopped, so the sample is left unmeasured."""
+
+
+@dataclass
+class Shared:
+    """What all lanes have in common."""
+
+    ledger: Ledger
+    tell: Callable[[object], None]
+    keep: Callable[[Recording], None]
+    planner: Planner = field(default_factory=Planner)
+    floor: Floor = field(default_factory=Floor)
+    stopped: set[str] = field(default_factory=set)
+
+    def stop(self, provider: str, reason: str) -> bool:
+        """Whether this is the first reason, and so the one that the user is given."""
+        first = provider not in self.stopped
+        if first:
+            self.stopped.add(provider)
+            self.tell(Notice(reason, stops=True))
+        return first
+
+
+class LaneRunner:
+    def __init__(self, lane: Lane, account: Account, shared: Shared) -> None:
+        self._lane, self._account, self._shared = lane, account, shared
+        self._cutter = Cutter(lane, shared.planner)
+        self._purse = Purse(lane, shared.ledger)
+        self._slots = asyncio.Semaphore(lane.settings.concurrency)
+        self._orders = 0
+        self._resources = AsyncExitStack()
+        self._opening = asyncio.Lock()
+
+    async def run(self, order: Order) -> None:
+        lane = self._lane
+        unanswered = {(job.dataset, job.sample.id): None for job in order.jobs}
+
+        def deliver(recording: Recording) -> None:
+            if order.keep:
+                self._shared.keep(recording)
+            self._shared.tell(recording)
+            del unanswered[recording.dataset, recording.id]
+
+        group = "hosted streams" if lane.shares_the_line else (lane.provider, lane.mode)
+        async with self._shared.floor.turn(group):
+            try:
+                self._raise_if_stopped()
+                async with self._sender_open():
+                    await self._measure_all(order.jobs, deliver)
+            except _StoppedError:
+                pass
+            except (AccountError, OSError) as error:
+                self._stop(error)
+        if unanswered:
+            self._shared.tell(Skipped(lane.provider, lane.mode, list(unanswered)))
+
+    @asynccontextmanager
+    async def _sender_open(self) -> AsyncIterator[None]:
+        """One sender for the orders under way. Closing it after them unloads an engine."""
+        async with self._opening:
+            self._orders += 1
+            if self._orders == 1:
+                sender = Sender(self._lane.settings, self._lane.mode, warn=self._warn)
+                self._sender = await self._resources.enter_async_context(sender)
+        try:
+            yield
+        finally:
+            async with self._opening:
+                self._orders -= 1
+                if not self._orders:
+                    await self._resources.aclose()
+
+    async def _measure_all(self, jobs: list[Job], deliver: Callable[[Recording], None]) -> None:
+        ladder, concurrency = self._cutter.ladder, self._lane.settings.concurrency
+        if not self._lane.hosted:
+            await self._prepare_for_engine(jobs)
+        # Twice the slots: the next samples are prepared while these are sent, and no more.
+        window = asyncio.Semaphore(2 * concurrency)
+
+        async def measure(job: Job) -> None:
+            try:
+                deliver(await self._measure(job))
+            except _StoppedError:
+                pass
+            except (OverBudgetError, OSError) as error:
+                self._stop(error)
+            finally:
+                window.release()
+
+        async with asyncio.TaskGroup() as tasks:
+            for job in jobs:
+                await window.acquire()
+                if self._lane.provider in self._shared.stopped:
+                    break
+                task = tasks.create_task(measure(job))
+                scouts = job is jobs[0] and self._lane.mode == "batch"
+                if scouts and ladder.step_below(ladder.longest_piece(job.sample)):
+                    # The longest recording finds the step alone, so that it is paid for once.
+                    await task
+
+    async def _prepare_for_engine(self, jobs: list[Job]) -> None:
+        """A local engine shares the processor, so all our other work ends before it is timed."""
+        cutter = self._cutter
+        samples = [job.sample for job in jobs]
+        pieces = 0
+        for start in range(0, len(samples), _PREPARED_AT_ONCE):
+            some = samples[start : start + _PREPARED_AT_ONCE]
+            plans = (cutter.pieces(sample, cutter.ladder.first_step(sample)) for sample in some)
+            pieces += sum(map(len, await asyncio.gather(*plans)))
+        await self._sender.warm_up(min(pieces, self._lane.settings.concurrency))
+
+    async def _measure(self, job: Job) -> Recording:
+        lane, tallies = self._lane, list[Tally]()
+        takes, step, failure = list[Take](), None, None
+        try:
+            send = partial(self._send_all, hints=self._hints(job.sample), tallies=tallies)
+            takes, step = await self._cutter.transcribe(job.sample, send)
+        except ProviderError as error:
+            if isinstance(error, AccountError) and not self._stop(error):
+                raise _StoppedError from None
+            failure = str(error) or type(error).__name__
+        return Recording(
+            lane.provider,
+            lane.mode,
+            job.dataset,
+            job.sample.id,
+            takes,
+            error=failure,
+            retries=sum(tally.retries for tally in tallies),
+            cost=billed_cost(lane, (usage for tally in tallies for usage in tally.billed)),
+            cut_seconds=step,
+            concurrency=lane.settings.concurrency,
+        )
+
+    async def _send_all(
+        self, pieces: list[Piece], hints: Hints, tallies: list[Tally]
+    ) -> list[Take]:
+        """Side by side. The first failure ends the rest, since it fails the sample."""
+        if len(pieces) == 1:
+            return [await self._send(pieces[0], hints, tallies)]
+        try:
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(self._send(piece, hints, tallies)) for piece in pieces]
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
+        return [task.result() for task in tasks]
+
+    async def _send(self, piece: Piece, hints: Hints, tallies: list[Tally]) -> Take:
+        tally = Tally()
+        tallies.append(tally)
+        async with self._slots, self._account.slots:
+            self._raise_if_stopped()
+            async with self._purse.paying(piece.seconds, tally):
+                return await self._sender.send(piece, hints, tally, self._before_attempt)
+
+    async def _before_attempt(self) -> None:
+        await self._account.wait_to_start()
+        self._raise_if_stopped()
+
+    def _hints(self, sample: Sample) -> Hints:
+        settings = self._lane.settings
+        language = settings.language or sample.language
+        return Hints(
+            None if language == "auto" else language,
+            sample.key_terms if settings.key_terms else (),
+        )
+
+    def _raise_if_stopped(self) -> None:
+        if self._lane.provider in self._shared.stopped:
+            raise _StoppedError
+
+    def _stop(self, error: Exception) -> bool:
+        name = self._lane.provider
+        reason = error if isinstance(error, OverBudgetError) else f"{name} was stopped: {error}"
+        return self._shared.stop(name, str(reason))
+
+    def _warn(self, message: str) -> None:
+        self._shared.tell(Notice(f"{self._lane.provider}: {message}"))

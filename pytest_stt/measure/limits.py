@@ -1,0 +1,68 @@
+"""Who may send when: turns on the machine and the line, and an account's limits."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator, Hashable
+from contextlib import asynccontextmanager
+from urllib.parse import urlsplit
+
+from pytest_stt.measure.orders import Lane
+from pytest_stt.measure.stopwatch import now
+from pytest_stt.profiles.readiness import api_key
+
+# A little over a minute, since the vendor's clock sees our requests later than ours does.
+_RATE_WINDOW = 61.0
+
+
+class Floor:
+    """Lets in one group at a time, in the order that they asked."""
+
+    def __init__(self) -> None:
+        self._queue: list[Hashable] = []
+        self._changed = asyncio.Condition()
+
+    @asynccontextmanager
+    async def turn(self, group: Hashable) -> AsyncIterator[None]:
+        self._queue.append(group)
+        try:
+            async with self._changed:
+                await self._changed.wait_for(lambda: self._queue[0] == group)
+            yield
+        finally:
+            # From the back, so that the group keeps the floor while any of it is left.
+            del self._queue[-1 - self._queue[::-1].index(group)]
+            async with self._changed:
+                self._changed.notify_all()
+
+
+class Account:
+    """The limits that the profiles with one key at one host share."""
+
+    def __init__(self, lanes: list[Lane]) -> None:
+        self.slots = asyncio.Semaphore(max(lane.settings.concurrency for lane in lanes))
+        rates = [rate for lane in lanes if (rate := lane.settings.requests_per_minute)]
+        per_window = max(1, int(min(rates))) if rates else 0
+        self._window = _RATE_WINDOW * per_window / min(rates) if rates else 0.0
+        self._starts: deque[float] = deque(maxlen=per_window)
+        self._one_at_a_time = asyncio.Lock()
+
+    async def wait_to_start(self) -> None:
+        async with self._one_at_a_time:
+            full = self._starts and len(self._starts) == self._starts.maxlen
+            # Even with no wait, starts take a turn of the loop each, so a burst can't hold it up.
+            await asyncio.sleep(self._starts[0] + self._window - now() if full else 0)
+            self._starts.append(now())
+
+
+def accounts_of(lanes: list[Lane]) -> dict[tuple[str, str], Account]:
+    """Each lane's account, by provider and mode."""
+    groups: dict[Hashable, list[Lane]] = {}
+    for lane in lanes:
+        host = urlsplit(lane.settings.base_url or "").netloc
+        owner = (host, api_key(lane.settings)) if host else lane.provider
+        groups.setdefault((owner, lane.mode), []).append(lane)
+    accounts = {}
+    for group in groups.values():
+        account = Account(group)
+        accounts |= {(lane.provider, str(lane.mode)): account for lane in group}
+    return accounts

@@ -1,0 +1,65 @@
+"""The messages between a run and the clock's process."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from pytest_stt.profiles.model import Settings
+from pytest_stt.recordings import Mode
+from pytest_stt.samples import Sample
+
+
+class Job(NamedTuple):
+    dataset: str
+    sample: Sample
+
+
+@dataclass(frozen=True)
+class Lane:
+    """One provider in one mode."""
+
+    provider: str
+    mode: Mode
+    settings: Settings
+    hosted: bool
+
+    @property
+    def shares_the_line(self) -> bool:
+        """Hosted streams are light enough to run beside each other. All else takes turns."""
+        return self.hosted and self.mode == "streaming" and not self.settings.buffered
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The first message."""
+
+    lanes: list[Lane]
+    journal: Path | None
+    budget: float
+    spent: float
+
+
+@dataclass(frozen=True)
+class Order:
+    """Samples to measure, in this order. Each is answered by a Recording or by Skipped."""
+
+    provider: str
+    mode: Mode
+    jobs: list[Job]
+    keep: bool = True
+    """False for a test's own audio, which is no part of the results."""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    provider: str
+    mode: Mode
+    samples: list[tuple[str, str]]
+    """Dataset and id."""
+
+
+@dataclass(frozen=True)
+class Notice:
+    message: str
+    stops: bool = False
+    """It says why samples are left unmeasured."""

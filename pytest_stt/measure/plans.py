@@ -1,0 +1,34 @@
+"""The clock's side of preparing audio."""
+
+import asyncio
+
+from pytest_stt.clips import Piece
+from pytest_stt.errors import ProviderError
+from pytest_stt.measure.calls import Service
+from pytest_stt.samples import Sample
+
+_TIMEOUT = 3600.0
+
+
+class Planner:
+    """Asks the preparing process, which starts when it is first needed and caches its work."""
+
+    def __init__(self) -> None:
+        self._service: Service | None = None
+
+    async def pieces(
+        self, sample: Sample, rate: int, longest: float | None, *, find_speech: bool
+    ) -> list[Piece]:
+        """Raises OSError, since a failure here is ours and must not count against a provider."""
+        self._service = self._service or Service("pytest_stt.measure.preparer", "the audio process")
+        request = {"sample": sample, "rate": rate, "longest": longest, "find_speech": find_speech}
+        try:
+            async with asyncio.timeout(_TIMEOUT):
+                pieces: list[Piece] = await self._service.call(request)
+        except ProviderError as error:
+            raise OSError(str(error)) from None
+        return pieces
+
+    async def close(self) -> None:
+        if self._service:
+            await self._service.stop()

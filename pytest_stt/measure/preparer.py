@@ -1,0 +1,33 @@
+"""The process that resamples, finds speech and cuts, at low priority and away from the clock."""
+
+import os
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+import psutil
+
+from pytest_stt.audio.planning import plan_pieces
+from pytest_stt.measure.processes import connect_to_parent, leave
+
+
+def main() -> None:
+    parent = connect_to_parent()
+    with suppress(psutil.Error):
+        psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19)
+
+    def answer(number: int, request: dict[str, Any]) -> None:
+        try:
+            parent.send((number, plan_pieces(**request)))
+        except Exception as error:
+            parent.send((number, OSError(f"{request['sample'].audio}: {error}")))
+
+    threads = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
+    parent.listen(lambda message: threads.submit(answer, *message), leave)
+    threading.Event().wait()
+
+
+if __name__ == "__main__":
+    main()

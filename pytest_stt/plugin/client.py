@@ -1,0 +1,37 @@
+"""The `stt_client` fixture's object."""
+
+import asyncio
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+import pytest
+
+from pytest_stt.plugin.desk import Desk, OwnAudio
+from pytest_stt.recordings import Mode
+from pytest_stt.results import SampleResult
+
+
+class Client:
+    """One provider in one mode. Its calls share the run's clock, limits and budget."""
+
+    def __init__(self, desk: Desk, provider: str, mode: Mode) -> None:
+        self._desk, self.provider, self.mode = desk, provider, mode
+
+    async def transcribe(
+        self,
+        audio: str | PathLike[str] | bytes,
+        reference: str | None = None,
+        *,
+        language: str = "en",
+        key_terms: Iterable[str] = (),
+    ) -> SampleResult:
+        """Measure an audio file, given as its path or its bytes. It is no part of any row."""
+        # The bytes are passed on, since the machine that measures may have another disk.
+        data = audio if isinstance(audio, bytes) else Path(audio).read_bytes()
+        name = "audio" if isinstance(audio, bytes) else Path(audio).name
+        own = OwnAudio(name, data, reference, language, tuple(key_terms))
+        answer = await asyncio.to_thread(self._desk.measure_own, self.provider, self.mode, own)
+        if isinstance(answer, str):
+            pytest.fail(answer, pytrace=False)
+        return answer

@@ -1,0 +1,80 @@
+"""What tests ask of the run. A worker asks the same, of the controller's desk."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from pytest_stt.audio.inspection import inspect_samples
+from pytest_stt.languages import canonical_language
+from pytest_stt.recordings import Cell, Mode
+from pytest_stt.report.diff import aligned_lines
+from pytest_stt.report.formatting import printable, terminal_width
+from pytest_stt.report.terminal import item_properties
+from pytest_stt.results import SampleResult
+from pytest_stt.samples import Sample
+from pytest_stt.scoring.gates import allows_failure, item_misses
+
+if TYPE_CHECKING:
+    from pytest_stt.runner.run import Run
+
+
+class OwnAudio(NamedTuple):
+    name: str
+    data: bytes
+    reference: str | None
+    language: str
+    key_terms: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: SampleResult
+    properties: list[tuple[str, object]]
+    failure: str | None
+    """Why the sample's own item fails."""
+    excused: bool
+    """The provider failed, and a `failed` gate will judge how often it may."""
+
+
+class Desk:
+    def __init__(self, run: "Run") -> None:
+        self._run = run
+        self.selected: list[Cell] = []
+
+    def select(self, cells: list[Cell]) -> None:
+        self.selected = cells
+
+    def outcome(self, cell: Cell) -> Outcome | None:
+        """Wait for a cell. None where the run was stopped before it."""
+        result = self._run.result(cell)
+        if result is None:
+            return None
+        gates, failed = self._run.gates, result.error is not None
+        failure = None
+        if failed:
+            failure = printable(f"{cell.provider} failed: {result.error}")
+        elif misses := item_misses(gates, result):
+            failure = "\n".join([*map(printable, misses), "", self.alignment(cell)])
+        excused = failed and allows_failure(gates, cell)
+        return Outcome(result, item_properties(result), failure, excused)
+
+    def alignment(self, cell: Cell) -> str:
+        result = self._run.result(cell)
+        lines = aligned_lines(result, self._run.scorer, terminal_width()) if result else []
+        return "\n".join(lines)
+
+    def measure_own(self, provider: str, mode: Mode, own: OwnAudio) -> SampleResult | str:
+        """The result, or why there is none."""
+        with tempfile.TemporaryDirectory(prefix="pytest-stt-") as folder:
+            path = Path(folder, own.name)
+            path.write_bytes(own.data)
+            language = canonical_language(own.language)
+            sample = Sample(own.name, path, own.reference, language, key_terms=own.key_terms)
+            good, problems = inspect_samples([sample])
+            if problems:
+                return problems[0].replace(str(path), "the audio")
+            result = self._run.measure_own(provider, mode, good[0])
+        if result is None:
+            return "not sent: " + "; ".join(self._run.info.stopped)
+        return result if result.error is None else printable(f"{provider} failed: {result.error}")

@@ -1,0 +1,51 @@
+"""The fixtures that run a user's own tests over the matrix."""
+
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from pytest_stt.plugin.client import Client
+    from pytest_stt.plugin.items import Case
+    from pytest_stt.results import SampleResult
+    from pytest_stt.samples import Sample
+
+
+@pytest.fixture
+def _stt_case(request: pytest.FixtureRequest) -> "Case":
+    if not hasattr(request, "param"):
+        pytest.skip("no speech-to-text provider is being measured: add --stt-provider or --stt")
+    case: Case = request.param
+    return case
+
+
+@pytest.fixture
+def stt_result(_stt_case: "Case") -> "SampleResult":
+    """The measurement of one sample, provider and mode: `wer`, `hypothesis`, `chunks` and more."""
+    return _stt_case.result()
+
+
+@pytest.fixture
+def stt_sample(_stt_case: "Case") -> "Sample":
+    """The sample: `id`, `audio`, `text`, `duration`, `language` and `fields`."""
+    return _stt_case.sample
+
+
+@pytest.fixture
+def stt_provider(_stt_case: "Case") -> str:
+    """The provider's name."""
+    return _stt_case.cell.provider
+
+
+@pytest.fixture
+def stt_mode(_stt_case: "Case") -> str:
+    """`batch` or `streaming`."""
+    return _stt_case.cell.mode
+
+
+@pytest.fixture
+def stt_client(_stt_case: "Case") -> "Client":
+    """Sends a test's own audio: `result = await stt_client.transcribe(path)`."""
+    from pytest_stt.plugin.client import Client
+
+    return Client(_stt_case.desk, _stt_case.cell.provider, _stt_case.cell.mode)

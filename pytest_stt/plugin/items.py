@@ -1,0 +1,131 @@
+"""One item for each sample × provider × mode, and the same matrix for users' own tests."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from pytest_stt.plugin.desk import Desk, Outcome
+from pytest_stt.recordings import Cell
+from pytest_stt.report.formatting import printable
+from pytest_stt.results import SampleResult
+from pytest_stt.samples import Sample
+
+NODE_NAME = "stt"
+_PER_SAMPLE = {"stt_result", "stt_sample"}
+
+
+@dataclass(frozen=True)
+class Case:
+    desk: Desk
+    cell: Cell
+    sample: Sample
+
+    def __repr__(self) -> str:
+        return printable("/".join(self.cell)).replace("::", ":")
+
+    def outcome(self) -> Outcome:
+        outcome = self.desk.outcome(self.cell)
+        if outcome is None:
+            pytest.skip(f"not measured, since {self.cell.provider} was stopped")
+        if outcome.excused:
+            pytest.xfail(outcome.failure or "")
+        return outcome
+
+    def result(self) -> SampleResult:
+        return self.outcome().result
+
+
+class Measurement(pytest.Item):
+    """Waits for a measurement that is already under way."""
+
+    def __init__(self, *, case: Case, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.case = case
+
+    def runtest(self) -> None:
+        outcome = self.case.outcome()
+        self.user_properties += outcome.properties
+        if outcome.failure:
+            pytest.fail(outcome.failure, pytrace=False)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, pytest.fail.Exception):
+            return excinfo.value.msg
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+
+class Measurements(pytest.Collector):
+    def __init__(self, *, cases: list[Case], **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._cases = cases
+        self.add_marker("stt")
+
+    def collect(self) -> Iterator[Measurement]:
+        for case in self._cases:
+            yield Measurement.from_parent(self, name=repr(case), case=case)
+
+
+class Items:
+    """The part of the plugin that runs wherever tests are collected."""
+
+    def __init__(self, desk: Desk, cells: dict[Cell, Sample]) -> None:
+        self._desk = desk
+        self._cases = [Case(desk, cell, sample) for cell, sample in cells.items()]
+
+    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+        names = set(metafunc.fixturenames)
+        if "_stt_case" not in names:
+            return
+        cases = {repr(case): case for case in self._cases}
+        if "stt_client" in names and not names & _PER_SAMPLE:
+            cases = {f"{case.cell.provider}/{case.cell.mode}": case for case in self._cases}
+        parameters = [
+            pytest.param(case, id=name, marks=pytest.mark.stt) for name, case in cases.items()
+        ]
+        metafunc.parametrize("_stt_case", parameters, indirect=True)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(
+        self, session: pytest.Session, items: list[pytest.Item]
+    ) -> Generator[None]:
+        """Ours go first, so that no test of the user's competes with a local engine's timing."""
+        collector = Measurements.from_parent(
+            session,
+            name=NODE_NAME,
+            nodeid=NODE_NAME,
+            path=session.config.rootpath / NODE_NAME,
+            cases=self._cases,
+        )
+        items[:0] = session.genitems(collector)
+        return (yield)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        cases = map(_measured_case, session.items)
+        self._desk.select(list({case.cell: None for case in cases if case}))
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if report.failed and report.when == "call" and not isinstance(item, Measurement):
+            case = _measured_case(item)
+            if case and (alignment := self._desk.alignment(case.cell)):
+                report.sections.append(("reference and hypothesis", alignment))
+        return report
+
+
+def _measured_case(item: pytest.Item) -> Case | None:
+    if isinstance(item, Measurement):
+        return item.case
+    if isinstance(item, pytest.Function) and "stt_result" in item.fixturenames:
+        case = item.callspec.params.get("_stt_case") if hasattr(item, "callspec") else None
+        return case if isinstance(case, Case) and not item.get_closest_marker("skip") else None
+    return None

@@ -1,0 +1,108 @@
+"""From the command line and the ini file to a run's options."""
+
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pytest
+
+from pytest_stt.errors import SetupError
+from pytest_stt.plugin.arguments import ARGUMENTS, Argument
+from pytest_stt.recordings import MODES, Mode
+from pytest_stt.results import Shard
+from pytest_stt.runner.options import Options
+
+_OUTPUTS = ("json", "html", "markdown", "csv")
+_PATHS = ("baseline", *_OUTPUTS)
+
+
+class Request(NamedTuple):
+    options: Options
+    outputs: dict[str, Any]
+    """The keyword arguments of `write_outputs`."""
+
+
+def read_request(config: pytest.Config) -> Request:
+    root = _project_root(config)
+    values = {argument.ini: _value(config, argument, root) for argument in ARGUMENTS}
+    resume = config.getoption("--stt-resume")
+    if not (config.getoption("--stt-provider") or config.getoption("--stt")):
+        values["providers"] = ()
+    if not values["providers"] and resume is None:
+        raise SetupError(
+            "no provider to run. Add --stt-provider=NAME, or list stt_providers in the ini file "
+            "and add --stt"
+        )
+    outputs = {name: values.pop(name) for name in (*_OUTPUTS, "embed_audio")}
+    for name in _OUTPUTS:
+        _check_writable(outputs[name])
+    values |= {"mode": _mode(values["mode"]), "shard": _shard(values["shard"])}
+    return Request(Options(root=root, resume=resume, **values), outputs)
+
+
+def _project_root(config: pytest.Config) -> Path:
+    # With no ini file, pytest may have taken `--stt-dataset PATH` for a place to collect from.
+    here = config.invocation_params.dir
+    guessed = config.inipath is None and config.getoption("rootdir") is None
+    return here if guessed and not (config.rootpath / "setup.py").exists() else config.rootpath
+
+
+def _value(config: pytest.Config, argument: Argument, root: Path) -> Any:
+    """The command line's value, which replaces the ini file's, with paths made absolute."""
+    name, base = f"--stt-{argument.option}", config.invocation_params.dir
+    value = config.getoption(name)
+    try:
+        if value is None:
+            name, base = f"stt_{argument.ini}", root
+            value = config.getini(name)
+        if value is not None and argument.kind in ("int", "float"):
+            return int(value) if argument.kind == "int" else float(str(value).lstrip("$"))
+    except (ValueError, TypeError) as error:
+        expected = {"int": "a whole number", "float": "a number"}.get(argument.kind)
+        raise SetupError(f"{name} must be {expected}" if expected else f"{name}: {error}") from None
+    if argument.ini in ("providers", "datasets", "slices"):
+        return tuple(spec for line in value or () for spec in _specs(line, argument, base))
+    if argument.kind == "linelist":
+        return tuple(value or ())
+    return base / Path(value).expanduser() if value and argument.ini in _PATHS else value or None
+
+
+def _specs(line: str, argument: Argument, base: Path) -> list[str]:
+    """A line is one path, or names with commas or spaces between them."""
+    is_path = {"datasets": line != "demo", "providers": line.lower().endswith((".yaml", ".yml"))}
+    path = base / Path(line).expanduser()
+    if line and is_path.get(argument.ini) and path.exists():
+        return [str(path)]
+    parts = [part.strip() for part in line.split(",") if part.strip()]
+    if len(parts) == 1 and argument.ini == "providers" and not is_path["providers"]:
+        parts = line.split()
+    if not parts:
+        raise SetupError(f"--stt-{argument.option} is empty")
+    return parts if len(parts) == 1 else [s for p in parts for s in _specs(p, argument, base)]
+
+
+def _mode(text: str | None) -> Mode | None:
+    mode = next((mode for mode in MODES if mode == (text or "").strip().lower()), None)
+    if text and mode is None:
+        raise SetupError(f"--stt-mode must be batch or streaming, not {text!r}")
+    return mode
+
+
+def _shard(text: str | None) -> Shard | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise SetupError(f"--stt-shard must be I/N with I from 1 to N, as in 1/4, not {text!r}")
+    return Shard(index=int(match[1]), count=int(match[2]))
+
+
+def _check_writable(path: Path | None) -> None:
+    """A mistyped output should show before the money is spent."""
+    if path is None:
+        return
+    if path.is_dir():
+        raise SetupError(f"cannot write {path}: it is a folder")
+    nearest = next(folder for folder in path.parents if folder.exists())
+    if not nearest.is_dir():
+        raise SetupError(f"cannot write {path}: {nearest} is not a folder")

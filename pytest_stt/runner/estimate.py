@@ -1,0 +1,60 @@
+"""What a run will cost, said before it starts, and refused where that is over the budget."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from pytest_stt.errors import SetupError
+from pytest_stt.measure.budget import expected_cost
+from pytest_stt.measure.ladder import Ladder
+from pytest_stt.measure.orders import Job, Lane
+from pytest_stt.runner.options import DEFAULT_BUDGET
+
+Work = Sequence[tuple[Lane, Sequence[Job]]]
+
+
+def announce_cost(work: Work, budget: float | None, spent: float) -> str | None:
+    """A line for the user, or None where nothing can be billed."""
+    billed = [(lane, jobs) for lane, jobs in work if jobs and (lane.hosted or lane.settings.price)]
+    if not billed:
+        return None
+    costs = [(lane, _expected(lane, jobs)) for lane, jobs in billed]
+    unpriced = _names(lane for lane, _ in costs if lane.settings.price is None)
+    by_usage = _names(lane for lane, cost in costs if cost is None and lane.settings.price)
+    if unpriced and budget is not None:
+        raise SetupError(
+            f"the price of {unpriced} is unknown, so a budget of ${budget:g} can't be kept. "
+            "Add `price` to the profile, or leave the budget out"
+        )
+    limit = DEFAULT_BUDGET if budget is None else budget
+    known = [cost for _, cost in costs if cost is not None]
+    total = math.fsum(known)
+    if round(spent + total, 9) > limit or (by_usage and spent >= limit):
+        raise SetupError(
+            f"this run would cost {'over' if by_usage else 'about'} {_dollars(spent + total)}, and "
+            f"the budget is ${limit:g}. Raise --stt-budget, or send less with --stt-limit"
+        )
+    minutes = sum(job.sample.duration for _, jobs in billed for job in jobs) / 60
+    parts = [f"about {_dollars(total)}"] * bool(known)
+    parts += [f"known only from usage for {by_usage}"] * bool(by_usage)
+    parts += [f"unknown for {unpriced}, which the budget can't limit"] * bool(unpriced)
+    return f"expected cost of {minutes:,.1f} audio minutes: {'; '.join(parts)} (budget ${limit:g})"
+
+
+def _expected(lane: Lane, jobs: Sequence[Job]) -> float | None:
+    ladder, total = Ladder(lane.settings, lane.mode), 0.0
+    for job in jobs:
+        seconds = job.sample.duration
+        pieces = math.ceil(seconds / ladder.longest_piece(job.sample))
+        cost = expected_cost(lane, seconds / pieces)
+        if cost is None:
+            return None
+        total += pieces * cost
+    return total
+
+
+def _names(lanes: Iterable[Lane]) -> str:
+    return ", ".join(f"{lane.provider}/{lane.mode}" for lane in lanes)
+
+
+def _dollars(amount: float) -> str:
+    return f"${amount:,.2f}" if amount >= 0.1 else f"${amount:.4f}"

@@ -1,0 +1,62 @@
+"""What a run is asked to do."""
+
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from pytest_stt.errors import SetupError
+from pytest_stt.profiles.model import MOST_CONCURRENCY
+from pytest_stt.recordings import Mode
+from pytest_stt.results import Shard
+
+DEFAULT_BUDGET = 10.0
+LATEST_RUN = "latest"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Relative paths start from the current folder."""
+
+    root: Path
+    """The project's folder, which holds `providers/` and `.stt/`."""
+    providers: tuple[str, ...] = ()
+    datasets: tuple[str, ...] = ()
+    mode: Mode | None = None
+    limit: int | None = None
+    shard: Shard | None = None
+    concurrency: int | None = None
+    gates: tuple[str, ...] = ()
+    baseline: Path | None = None
+    slices: tuple[str, ...] = ()
+    normalizer: str | None = None
+    equivalences: tuple[str, ...] = ()
+    """As `Mateo = Matteo`."""
+    budget: float | None = None
+    """None is the default, which lets a provider with an unknown price run."""
+    resume: str | None = None
+    """A run's id or folder, or `LATEST_RUN`."""
+
+    def __post_init__(self) -> None:
+        if self.limit is not None and self.limit < 1:
+            raise SetupError(f"the limit must be at least 1 sample, not {self.limit}")
+        if self.concurrency is not None and not 1 <= self.concurrency <= MOST_CONCURRENCY:
+            raise SetupError(
+                f"the concurrency must be from 1 to {MOST_CONCURRENCY:,}, not {self.concurrency}"
+            )
+        if self.budget is not None and not self.budget >= 0:
+            raise SetupError(f"the budget must be 0 or more dollars, not {self.budget:g}")
+
+    def stored(self) -> dict[str, Any]:
+        content: dict[str, Any] = _OPTIONS.dump_python(self, mode="json", exclude_none=True)
+        return {name: value for name, value in content.items() if name not in ("root", "resume")}
+
+    def filled_from(self, stored: dict[str, Any]) -> "Options":
+        """With an earlier run's choice wherever this one makes none."""
+        earlier = _OPTIONS.validate_python(stored | {"root": self.root})
+        unset = (field.name for field in fields(self) if getattr(self, field.name) in (None, ()))
+        return replace(self, **{name: getattr(earlier, name) for name in unset})
+
+
+_OPTIONS = TypeAdapter(Options)

@@ -1,0 +1,106 @@
+"""The record of how a run was made."""
+
+import hashlib
+import json
+import platform
+import subprocess
+from contextlib import suppress
+from datetime import UTC, datetime
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any
+
+from pytest_stt.adapters.lookup import adapter_of
+from pytest_stt.audio import vad
+from pytest_stt.measure.orders import Lane
+from pytest_stt.measure.secrets import Secrets
+from pytest_stt.recordings import Mode
+from pytest_stt.results import DatasetInfo, RunInfo
+from pytest_stt.runner.matrix import Matrix
+from pytest_stt.runner.options import Options
+from pytest_stt.samples import Dataset
+from pytest_stt.scoring.normalizer import parse_equivalence
+
+# These say how hard to try, and users change them to get a stopped run through.
+_NOT_IN_FINGERPRINT = {"concurrency", "requests_per_minute", "retries", "timeout"}
+
+
+def describe_run(options: Options, matrix: Matrix) -> RunInfo:
+    """The id is set once the run has a folder."""
+    profiles: dict[str, dict[str, Any]] = {}
+    for lane in matrix.lanes:
+        profiles.setdefault(lane.provider, {})[lane.mode] = _without_keys(lane)
+    return RunInfo(
+        id="",
+        started=datetime.now(UTC).isoformat(timespec="seconds"),
+        versions=_versions(matrix.lanes),
+        normalizer=options.normalizer or "default",
+        equivalences=[parse_equivalence(line) for line in options.equivalences],
+        vad=vad.describe(),
+        git_commit=_git_commit(options.root),
+        profiles=profiles,
+        datasets=[_dataset_info(dataset) for dataset in matrix.datasets],
+        gates=list(options.gates),
+        slices=list(options.slices),
+        shard=options.shard,
+        limit=options.limit,
+        planned=len(matrix.lanes) * sum(len(dataset.samples) for dataset in matrix.datasets),
+    )
+
+
+def profile_fingerprints(lanes: list[Lane]) -> dict[str, dict[Mode, str]]:
+    fingerprints: dict[str, dict[Mode, str]] = {}
+    for lane in lanes:
+        settings = lane.settings.model_dump(
+            mode="json", exclude=_NOT_IN_FINGERPRINT, exclude_defaults=True
+        )
+        fingerprints.setdefault(lane.provider, {})[lane.mode] = _digest(settings)
+    return fingerprints
+
+
+def _without_keys(lane: Lane) -> Any:
+    secrets = Secrets(lane.settings)
+
+    def masked(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: masked(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [masked(item) for item in value]
+        return secrets.mask(value) if isinstance(value, str) else value
+
+    settings = lane.settings.model_dump(mode="json")
+    return settings | {k: masked(settings[k]) for k in ("base_url", "headers", "params", "options")}
+
+
+def _dataset_info(dataset: Dataset) -> DatasetInfo:
+    return DatasetInfo(
+        name=dataset.name,
+        samples=len(dataset.samples),
+        weight=dataset.weight,
+        revision=dataset.revision,
+        synthetic=dataset.synthetic,
+        equivalences=[list(group) for group in dataset.equivalences],
+        fingerprint=_digest(sorted((sample.id, sample.text) for sample in dataset.samples)),
+    )
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _versions(lanes: list[Lane]) -> dict[str, str]:
+    engines = [name for lane in lanes for name in adapter_of(lane.settings, lane.mode).requires]
+    versions = {"python": platform.python_version()}
+    for package in ("pytest-stt", "pytest", "jiwer", *engines):
+        with suppress(PackageNotFoundError):
+            versions[package] = version(package)
+    return versions
+
+
+def _git_commit(root: Path) -> str | None:
+    try:
+        command = ["git", "rev-parse", "--verify", "HEAD"]
+        done = subprocess.run(command, cwd=root, capture_output=True, timeout=5, check=True)
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return done.stdout.decode().strip()

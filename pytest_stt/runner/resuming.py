@@ -1,0 +1,65 @@
+"""Finding the run to finish, and refusing to mix unlike results into it."""
+
+from pytest_stt.errors import SetupError
+from pytest_stt.profiles import load_provider
+from pytest_stt.recordings import MODES
+from pytest_stt.runner.options import LATEST_RUN, Options
+from pytest_stt.runs import RunFolder, RunPlan
+from pytest_stt.samples import Sample
+
+
+def run_to_resume(options: Options) -> RunFolder:
+    """The one that is named, else the latest of these providers and this shard."""
+    if options.resume != LATEST_RUN:
+        return RunFolder.find(options.root, options.resume)
+    names = {load_provider(spec, options.root).name for spec in options.providers}
+    for folder in reversed(RunFolder.all(options.root)):
+        plan = folder.plan()
+        if names in (set(), plan.profiles.keys()) and options.shard in (None, plan.run.shard):
+            return folder
+    whose = f" of {', '.join(sorted(names))}" if names else ""
+    raise SetupError(f"there is no run{whose} to resume in {options.root / '.stt' / 'runs'}")
+
+
+def check_same_run(earlier: RunPlan, now: RunPlan) -> None:
+    changes = [*_changed_profiles(earlier, now), *_changed_samples(earlier, now)]
+    if changes:
+        more = f" (and {len(changes) - 1:,} more)" if len(changes) > 1 else ""
+        raise SetupError(
+            f"cannot resume {earlier.run.id}: {changes[0]}{more}. "
+            "Undo that, or leave out --stt-resume to start a new run"
+        )
+
+
+def _changed_profiles(earlier: RunPlan, now: RunPlan) -> list[str]:
+    changes = []
+    for name in sorted(earlier.profiles | now.profiles):
+        for mode in MODES:
+            was, current = (plan.profiles.get(name, {}).get(mode) for plan in (earlier, now))
+            if was != current:
+                changes.append(_change(f"{name}/{mode}", "profile", was, current))
+    return changes
+
+
+def _changed_samples(earlier: RunPlan, now: RunPlan) -> list[str]:
+    was, current = (
+        {f"{name}/{s.id}": _as_sent(s) for name, samples in plan.samples.items() for s in samples}
+        for plan in (earlier, now)
+    )
+    return [
+        _change(name, "audio or language", was.get(name), current.get(name))
+        for name in was | current
+        if was.get(name) != current.get(name)
+    ]
+
+
+def _as_sent(sample: Sample) -> object:
+    """A reference may be corrected, since it is only scored against."""
+    digest = sample.file.digest if sample.file else None
+    return digest, sample.offset, sample.duration, sample.channel, sample.language
+
+
+def _change(name: str, part: str, was: object, current: object) -> str:
+    if was is None:
+        return f"{name} was not part of it"
+    return f"{name} is now left out" if current is None else f"the {part} of {name} has changed"

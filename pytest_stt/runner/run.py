@@ -1,0 +1,216 @@
+"""One run: checked, measured by the clock's process, scored as results come in, and summed up."""
+
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import count
+
+from pytest_stt.measure.orders import Job, Notice, Opening, Order, Skipped
+from pytest_stt.measure.processes import Child
+from pytest_stt.profiles.readiness import check_ready
+from pytest_stt.recordings import Cell, Mode, Recording
+from pytest_stt.results import Results, SampleResult
+from pytest_stt.results_file import write_results
+from pytest_stt.runner.estimate import Work, announce_cost
+from pytest_stt.runner.matrix import load_lanes, load_matrix
+from pytest_stt.runner.options import DEFAULT_BUDGET, Options
+from pytest_stt.runner.progress import Progress
+from pytest_stt.runner.provenance import describe_run, profile_fingerprints
+from pytest_stt.runner.resuming import check_same_run, run_to_resume
+from pytest_stt.runner.stored import load_run
+from pytest_stt.runs import RunFolder, RunPlan
+from pytest_stt.samples import Sample
+from pytest_stt.scoring.gates import check_gates, parse_gate
+from pytest_stt.scoring.samples import Scorer
+from pytest_stt.scoring.summary import summarize
+from pytest_stt.scoring.takes import sample_result
+
+_WIND_DOWN = 2.0
+# Windows can't interrupt an endless wait, so waits are made of short ones.
+_WAIT_STEP = 0.25
+_OWN_AUDIO = ""
+"""The dataset of a test's own audio, which no real dataset is named."""
+
+
+class Run:
+    """Construct it, `begin` it with the cells to measure, wait for results, and `finish` it."""
+
+    def __init__(self, options: Options, *, sends: bool = True) -> None:
+        """Raises SetupError for every mistake that shows before the cells are chosen."""
+        self.folder = run_to_resume(options) if options.resume else None
+        earlier = self.folder.plan() if self.folder else None
+        self.options = options = options.filled_from(earlier.options) if earlier else options
+        self.gates = [parse_gate(text) for text in options.gates]
+        self._baseline = load_run(options.baseline) if options.baseline else None
+        check_gates(self.gates, rows=None, baseline=self._baseline)
+        lanes = load_lanes(options)
+        for lane in lanes if sends else ():
+            check_ready(lane.provider, lane.settings, lane.mode)
+        self.matrix = load_matrix(lanes, options)
+        self.cells = self.matrix.cells()
+        rows = {cell[:3] for cell in self.cells}
+        check_gates(self.gates, rows=rows, baseline=self._baseline)
+        self.info = describe_run(options, self.matrix)
+        self.scorer = Scorer(self.info)
+        self.info.normalizer_version = self.scorer.normalizer_version
+        fingerprints = profile_fingerprints(lanes)
+        self._plan = RunPlan(self.info, self.matrix.samples, fingerprints, options.stored())
+        if earlier:
+            check_same_run(earlier, self._plan)
+            self.info.started = earlier.run.started
+
+        self.notices: list[str] = []
+        self.progress: Progress | None = None
+        self._results: dict[Cell, SampleResult] = {}
+        self._failed_before: dict[Cell, Recording] = {}
+        self._awaited: dict[Cell, Sample] = {}
+        self._changed = threading.Condition()
+        self._clock: Child | None = None
+        self._closing = False
+        self._own_audio_ids = count()
+
+    def begin(self, selected: Iterable[Cell], say: Callable[[str], None]) -> None:
+        """Start measuring the selected cells that have no good result yet."""
+        self._lock = self.folder.lock() if self.folder else None
+        recorded = self.folder.recordings() if self.folder else {}
+        wanted = set(selected)
+        for cell, recording in recorded.items():
+            if recording.error is not None and cell in wanted:
+                self._failed_before[cell] = recording
+            else:
+                self._results[cell] = self._scored(self.cells[cell], recording)
+        self.info.selected = len(wanted | recorded.keys())
+        self._awaited = {
+            cell: sample
+            for cell, sample in self.cells.items()
+            if cell in wanted and cell not in self._results
+        }
+        work = self._work()
+        spent = sum(recording.cost or 0.0 for recording in recorded.values())
+        if cost := announce_cost(work, self.options.budget, spent):
+            say(cost)
+        if self.folder:
+            say(f"resuming {self.folder.path.name}, with {len(self._awaited):,} left to measure")
+        self._start(work, spent)
+
+    def result(self, cell: Cell) -> SampleResult | None:
+        """Wait for a cell. None where the run was stopped before it."""
+        with self._changed:
+            while cell in self._awaited:
+                self._changed.wait(_WAIT_STEP)
+            return self._results.get(cell)
+
+    def wait(self) -> None:
+        for cell in list(self._awaited):
+            self.result(cell)
+
+    def measure_own(self, provider: str, mode: Mode, sample: Sample) -> SampleResult | None:
+        """Measure audio that is no part of the results, under the same limits and budget."""
+        cell = Cell(provider, mode, _OWN_AUDIO, f"{next(self._own_audio_ids)}")
+        sample = replace(sample, id=cell.id)
+        with self._changed:
+            if self._clock is None or self._closing:
+                return None
+            self._awaited[cell] = sample
+            self._clock.send(Order(provider, mode, [Job(_OWN_AUDIO, sample)], keep=False))
+        return self.result(cell)
+
+    def finish(self) -> Results:
+        """Stop what is still under way, and sum up what there is."""
+        self.close()
+        with self._changed:
+            samples = [result for cell, result in self._results.items() if cell in self.cells]
+        samples += [self._scored(self.cells[c], r) for c, r in self._failed_before.items()]
+        complete = len(samples) == self.info.selected and not self._failed_before
+        return summarize(self.info, samples, complete=complete, baseline=self._baseline)
+
+    def store(self, results: Results) -> None:
+        if self.folder:
+            write_results(results, self.folder.results)
+
+    def close(self) -> None:
+        self._closing = True
+        if self._clock:
+            self._clock.stop(grace=_WIND_DOWN)
+            with self._changed:
+                self._changed.wait_for(lambda: not self._awaited, timeout=_WIND_DOWN)
+            self._clock = None
+            if self._lock:
+                self._lock.release()
+
+    def _work(self) -> Work:
+        jobs: dict[tuple[str, Mode], list[Job]] = {}
+        for cell, sample in self._awaited.items():
+            jobs.setdefault((cell.provider, cell.mode), []).append(Job(cell.dataset, sample))
+        return [(lane, jobs.get((lane.provider, lane.mode), [])) for lane in self.matrix.lanes]
+
+    def _start(self, work: Work, spent: float) -> None:
+        if self.folder is None:
+            self.folder = RunFolder.create(self.options.root)
+            self._lock = self.folder.lock()
+        self.info.id = self.folder.path.name
+        self.folder.write_plan(self._plan)
+        # Were this run killed, the results that it is resuming from would hide its recordings.
+        self.folder.results.unlink(missing_ok=True)
+        self.progress = Progress(work)
+        budget = DEFAULT_BUDGET if self.options.budget is None else self.options.budget
+        self._clock = Child("pytest_stt.measure.clock")
+        self._clock.listen(self._receive, self._clock_ended)
+        self._clock.send(Opening(self.matrix.lanes, self.folder.journal, budget, spent))
+        for lane, jobs in work:
+            if jobs:
+                self._clock.send(Order(lane.provider, lane.mode, list(jobs)))
+
+    def _scored(self, sample: Sample, recording: Recording) -> SampleResult:
+        result = sample_result(sample, recording)
+        self.scorer.score(result)
+        return result
+
+    def _receive(self, message: Recording | Skipped | Notice) -> None:
+        match message:
+            case Recording(cell=cell):
+                recording = message.replacing(self._failed_before.pop(cell, None))
+                try:
+                    self._settle(cell, self._scored(self._awaited[cell], recording))
+                except Exception as error:
+                    # A user's own normalizer can raise. The recording is kept for scoring again.
+                    self._receive(Notice(f"cannot score the results: {error}", stops=True))
+                    self._settle(cell, None)
+            case Skipped():
+                for dataset, sample_id in message.samples:
+                    self._settle(Cell(message.provider, message.mode, dataset, sample_id), None)
+            case Notice():
+                lines = self.info.stopped if message.stops else self.notices
+                if message.message not in lines:
+                    lines.append(message.message)
+
+    def _settle(self, cell: Cell, result: SampleResult | None) -> None:
+        with self._changed:
+            sample = self._awaited.pop(cell)
+            if result:
+                self._results[cell] = result
+            self._changed.notify_all()
+        if self.progress and cell in self.cells:
+            failed = result is not None and result.error is not None
+            self.progress.count(cell.provider, cell.mode, sample.duration, failed=failed)
+
+    def _clock_ended(self) -> None:
+        with self._changed:
+            if not self._closing and not self.info.stopped:
+                self.info.stopped.append("the measuring process ended unexpectedly")
+            self._closing = True
+            self._awaited.clear()
+            self._changed.notify_all()
+
+
+def measure(options: Options, say: Callable[[str], None] = print) -> Results:
+    """A whole run, with no pytest."""
+    run = Run(options)
+    try:
+        run.begin(run.cells, say)
+        run.wait()
+    finally:
+        run.close()
+    results = run.finish()
+    run.store(results)
+    return results

@@ -1,0 +1,111 @@
+"""A run's folder, `.stt/runs/<id>/`: what was planned, the recordings, and the results."""
+
+import secrets
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from filelock import BaseFileLock, FileLock, Timeout
+from pydantic import TypeAdapter, ValidationError
+
+from pytest_stt.errors import SetupError
+from pytest_stt.journal import read_journal
+from pytest_stt.recordings import Cell, Mode, Recording
+from pytest_stt.results import RunInfo
+from pytest_stt.samples import Sample
+from pytest_stt.text_files import shown
+from pytest_stt.writing import write_text
+
+
+@dataclass(frozen=True)
+class RunPlan:
+    """The content of `run.json`, written before anything is sent. It has this machine's paths."""
+
+    run: RunInfo
+    samples: dict[str, list[Sample]]
+    """By dataset."""
+    profiles: dict[str, dict[Mode, str]]
+    """A fingerprint of the settings, by provider and mode."""
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+_PLAN = TypeAdapter(RunPlan)
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @classmethod
+    def create(cls, root: Path) -> "RunFolder":
+        """Ids sort by time, and their random end keeps two runs of one moment apart."""
+        moment = datetime.now(UTC).strftime("%Y%m%d-%H%M%S-%f")[:-3]
+        path = _runs(root) / f"{moment}-{secrets.token_hex(2)}"
+        try:
+            path.mkdir(parents=True)
+            (root / ".stt" / ".gitignore").write_text("*\n", encoding="utf-8")
+        except OSError as error:
+            raise SetupError(f"cannot make the run's folder {path}: {error.strerror}") from None
+        return cls(path)
+
+    @classmethod
+    def all(cls, root: Path) -> list["RunFolder"]:
+        """Oldest first."""
+        return [cls(plan.parent) for plan in sorted(_runs(root).glob("*/run.json"))]
+
+    @classmethod
+    def find(cls, root: Path, name: str | Path | None) -> "RunFolder":
+        """By id or path. With no name, the latest."""
+        if name is None:
+            if folders := cls.all(root):
+                return folders[-1]
+            raise SetupError(f"there is no run in {shown(_runs(root))}")
+        for path in (Path(name), _runs(root) / name):
+            folder = cls(path.parent if path.is_file() else path)
+            if folder.has_plan:
+                return cls(folder.path.absolute())
+        raise SetupError(f"{name}: not a run's folder, nor the id of one in {shown(_runs(root))}")
+
+    @property
+    def has_plan(self) -> bool:
+        return (self.path / "run.json").is_file()
+
+    @property
+    def journal(self) -> Path:
+        return self.path / "recordings.jsonl"
+
+    @property
+    def results(self) -> Path:
+        return self.path / "results.json"
+
+    def lock(self) -> BaseFileLock:
+        """Held while a run writes here. The system frees it if the process is killed."""
+        lock = FileLock(self.path / "lock", thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise SetupError(f"the run {self.path.name} is still going") from None
+        return lock
+
+    def write_plan(self, plan: RunPlan) -> None:
+        write_text(self.path / "run.json", _PLAN.dump_json(plan).decode())
+
+    def plan(self) -> RunPlan:
+        path = self.path / "run.json"
+        try:
+            return _PLAN.validate_json(path.read_bytes())
+        except (OSError, ValidationError):
+            raise SetupError(f"{shown(path)}: the run's plan is missing or damaged") from None
+
+    def recordings(self) -> dict[Cell, Recording]:
+        return read_journal(self.journal)
+
+    def audio_sources(self) -> dict[tuple[str, str], Sample]:
+        """The samples, for their `audio`, `offset` and `end`, by dataset and id."""
+        samples = self.plan().samples if self.has_plan else {}
+        return {(name, sample.id): sample for name, some in samples.items() for sample in some}
+
+
+def _runs(root: Path) -> Path:
+    return root / ".stt" / "runs"
