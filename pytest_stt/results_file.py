@@ -11,6 +11,8 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from pytest_stt.errors import SetupError
+from pytest_stt.languages import canonical_language
+from pytest_stt.recordings import Cell
 from pytest_stt.results import SCHEMA, Results, SampleResult
 from pytest_stt.text_files import read_text, shown
 from pytest_stt.writing import write_text
@@ -38,8 +40,8 @@ def write_results(results: Results, path: Path) -> None:
     """One sample to a line, so that a committed baseline has a readable diff."""
     run = replace(
         results.run,
-        profiles=_portable(results.run.profiles),
-        stopped=_portable(results.run.stopped),
+        profiles=portable(results.run.profiles),
+        stopped=portable(results.run.stopped),
     )
     head = json.dumps(replace(results, run=run, samples=[]), indent=2, **_JSON)
     encoder = json.JSONEncoder(**_JSON)
@@ -62,14 +64,23 @@ def _validated(document: object, name: str) -> Results:
         first = error.errors()[0]
         place = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in first["loc"])
         raise SetupError(f"{name}: {place.lstrip('.')}: {first['msg'].lower()}") from None
-    seen = set()
+    seen: set[Cell] = set()
     for index, sample in enumerate(results.samples):
-        if sample.cell in seen:
-            raise SetupError(f"{name}: samples[{index}]: {'/'.join(sample.cell)} is there twice")
-        if not 0 < sample.duration < math.inf:
-            raise SetupError(f"{name}: samples[{index}].duration: must be more than 0 seconds")
+        try:
+            _check(sample, seen)
+        except ValueError as error:
+            raise SetupError(f"{name}: samples[{index}]: {error}") from None
         seen.add(sample.cell)
     return results
+
+
+def _check(sample: SampleResult, seen: set[Cell]) -> None:
+    """What scoring relies on, beyond the types."""
+    if sample.cell in seen:
+        raise ValueError(f"{sample.id!r} is there twice")
+    if not 0 < sample.duration < math.inf:
+        raise ValueError("the duration must be more than 0 seconds")
+    canonical_language(sample.language)
 
 
 def _plain(value: object) -> object:
@@ -89,17 +100,17 @@ _JSON: dict[str, Any] = {"default": _plain, "ensure_ascii": False, "allow_nan": 
 def _portable_sample(sample: SampleResult) -> SampleResult:
     if not sample.fields and sample.error is None:
         return sample
-    return replace(sample, error=_portable(sample.error), fields=_portable(sample.fields))
+    return replace(sample, error=portable(sample.error), fields=portable(sample.fields))
 
 
-def _portable(value: Any) -> Any:
+def portable(value: Any) -> Any:
     """The value without this machine's folders, and without the numbers that JSON lacks."""
     if isinstance(value, str):
         return _machine_folder().sub(".../", value)
     if isinstance(value, dict):
-        return {key: _portable(item) for key, item in value.items()}
+        return {key: portable(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_portable, value))
+        return list(map(portable, value))
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 

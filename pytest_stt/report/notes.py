@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pytest_stt.results import Lead, Results, Row
+from pytest_stt.results_file import portable
 from pytest_stt.scoring.metrics import METRICS
 from pytest_stt.scoring.quantities import counted, difference, quantity
 from pytest_stt.scoring.rows import grouped
@@ -49,7 +50,7 @@ def failure_causes(results: Results, most: int = 5) -> list[str]:
     commonest = sorted(failed.items(), key=lambda item: -len(item[1]))[:most]
     return [
         f"{key}: {samples[0].id}{f' and {len(samples) - 1:,} more' if samples[1:] else ''} "
-        f"failed: {error}"
+        f"failed: {portable(error)}"
         for (key, error), samples in commonest
     ]
 

@@ -1,6 +1,6 @@
 """The table and the verdict, as lines of text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_stt.report import columns, notes
 from pytest_stt.report.columns import ABSENT, Column
@@ -9,6 +9,7 @@ from pytest_stt.report.formatting import (
     display_width,
     lined_up,
     printable,
+    shortened,
     terminal_width,
     wrapped,
 )
@@ -19,7 +20,9 @@ from pytest_stt.scoring.quantities import counted, quantity
 from pytest_stt.scoring.rows import grouped
 
 _SLICES_SHOWN = 20
+_LONGEST_CAUSE = 400
 _ALWAYS_COMPARED = ("wer", "speed_factor", "time_to_final")
+_ECHOES_OF_WER = ("pooled_wer", "cer")
 
 
 def table_lines(results: Results, width: int | None = None) -> list[str]:
@@ -31,9 +34,21 @@ def table_lines(results: Results, width: int | None = None) -> list[str]:
         *_tables(rows, columns.FURTHER, width),
         _latencies([row for row in rows if row.paths], width),
         *_slice_tables(results.slices, width),
-        *(_changes(comparison, width) for comparison in results.comparisons),
+        *(change_lines(comparison, width) for comparison in results.comparisons),
         [line for remark in remarks for line in wrapped(remark, width)],
     ]
+    return joined(blocks)
+
+
+def summary_lines(results: Results) -> list[str]:
+    """All that a command prints: the table, why samples failed, and the verdict."""
+    causes = [
+        printable(shortened(cause, _LONGEST_CAUSE)) for cause in notes.failure_causes(results)
+    ]
+    return joined([table_lines(results), causes, [text for text, _ in verdict_lines(results)]])
+
+
+def joined(blocks: Iterable[Sequence[str]]) -> list[str]:
     return [line for block in blocks if block for line in ("", *block)][1:]
 
 
@@ -51,9 +66,11 @@ def item_properties(result: SampleResult) -> list[tuple[str, object]]:
     counts = ("duration", "reference_words", "substitutions", "insertions", "deletions")
     figures = {name: getattr(result, name) for name in (*counts, "retries", "cost")}
     for metric in METRICS.values():
-        if metric.terms and metric.name != "pooled_wer":
+        if not metric.per_row and metric.name != "pooled_wer":
             value = metric.value([result])
-            figures[metric.name] = round(value) if value and metric.unit == "count" else value
+            figures[metric.name] = (
+                round(value) if value is not None and metric.unit == "count" else value
+            )
     return [(name, value) for name, value in (names | figures).items() if value is not None]
 
 
@@ -131,7 +148,7 @@ def _slice_tables(slices: Sequence[Slice], width: int) -> Iterator[list[str]]:
         yield from [[printable(heading), *first], *rest]
 
 
-def _changes(comparison: Comparison, width: int) -> list[str]:
+def change_lines(comparison: Comparison, width: int, *, every_metric: bool = False) -> list[str]:
     """The headline metrics, and any other that moved by more than noise."""
     table = [
         [
@@ -141,10 +158,12 @@ def _changes(comparison: Comparison, width: int) -> list[str]:
             change.outcome.replace("_", " ") if change.change else "unchanged",
         ]
         for change in comparison.changes
-        if change.metric in _ALWAYS_COMPARED or change.outcome != "within_noise"
+        if change.metric in _ALWAYS_COMPARED
+        or (every_metric and change.change)
+        or (change.outcome != "within_noise" and change.metric not in _ECHOES_OF_WER)
         for unit in [METRICS[change.metric].unit]
     ]
     renamed = comparison.baseline_provider != comparison.provider
     against = f"the baseline{f' ({comparison.baseline_provider})' if renamed else ''}"
-    heading = f"{comparison.key} against {against}, {counted(comparison.paired, 'paired sample')}"
+    heading = f"{comparison.key} against {against}, {counted(comparison.paired, 'pair')}"
     return wrapped(heading, width) + lined_up(table, 4)

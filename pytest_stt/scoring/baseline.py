@@ -46,7 +46,7 @@ class Pairing:
         statistic: str = "mean",
         tail: float = ONE_SIDED,
     ) -> Change | None:
-        if metric.terms is None:
+        if metric.per_row:
             before = getattr(self.baseline_row, metric.name, None)
             return exact_change(metric, before, getattr(self.row, metric.name))
         new = [sample for sample in samples if sample.id in self.old]

@@ -3,17 +3,14 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
 from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pytest_stt.scoring.metrics import PERCENTILES, Metric, Term
+from pytest_stt.scoring.metrics import PERCENTILES, Metric, Tally
 
 Floats = NDArray[np.float64]
-Units = Sequence[Sequence[Term]]
-"""The terms of each thing that is drawn whole: a sample, a piece or a block of words."""
 
 RESAMPLES = 2000
 _SEED = 1
@@ -23,13 +20,12 @@ _MOST_GROUPS = 1000
 _LEVELS_SEARCHED = 201
 
 
-def resample(units: Units, metric: Metric, statistic: str = "mean") -> Floats:
+def resample(tally: Tally, metric: Metric, statistic: str = "mean") -> Floats:
     """The metric in each resample of the units."""
-    draws = _draws(min(len(units), _MOST_GROUPS))
+    draws = _draws(min(tally.units, _MOST_GROUPS))
     count = draws.shape[1]
-    groups = np.repeat(_groups(len(units)), list(map(len, units)))
-    numbers = np.fromiter(chain.from_iterable(chain.from_iterable(units)), np.float64)
-    amounts, bases = numbers[::2], numbers[1::2]
+    groups = np.repeat(_groups(tally.units), list(filter(None, tally.sizes)))
+    amounts, bases = np.array(tally.amounts, np.float64), np.array(tally.bases, np.float64)
     if statistic in PERCENTILES:
         return _percentiles(draws, groups, amounts, PERCENTILES[statistic])
     totals = _weighted_sums(draws, np.bincount(groups, amounts, count))
@@ -57,9 +53,10 @@ def detectable(resampled: Floats, units: int, tail: float, grain: float = 0.0) -
     return round(own + math.sqrt(own**2 + reach * float(np.var(resampled))), 12)
 
 
-def independent(resampled: Floats, index: int) -> Floats:
-    """The same resamples in another order, for adding to those of a set that is not paired."""
-    return np.roll(resampled, index)
+def blend(resampled: Sequence[Floats], weights: Sequence[float]) -> Floats:
+    """The weighted mean of unpaired sets. Shifting each one's draws makes them independent."""
+    shifted = [np.roll(values, index) for index, values in enumerate(resampled)]
+    return np.average(shifted, axis=0, weights=weights)
 
 
 def _spreads(units: int, tail: float) -> float:

@@ -3,11 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 from pytest_stt.results import Change, SampleResult
 from pytest_stt.scoring import bootstrap
-from pytest_stt.scoring.metrics import Metric
+from pytest_stt.scoring.metrics import Metric, Tally
 from pytest_stt.scoring.quantities import without_noise
 from pytest_stt.scoring.samples import Scorer
 from pytest_stt.scoring.units import paired_units
@@ -28,7 +27,7 @@ def measure_change(
 ) -> Change | None:
     """None where no sample has the metric on both sides."""
     old, new = paired_units(metric, scorer, sides.old, sides.new)
-    before, after = (metric.combine(list(chain(*units)), statistic) for units in (old, new))
+    before, after = (metric.combine(tally, statistic) for tally in (old, new))
     if before is None or after is None:
         return None
     resampled = bootstrap.resample(new, metric, statistic)
@@ -38,8 +37,8 @@ def measure_change(
         statistic,
         before,
         after,
-        bootstrap.bounds(resampled, len(new), tail),
-        bootstrap.detectable(resampled, len(new), tail, _grain(metric, new, sides.new)),
+        bootstrap.bounds(resampled, new.units, tail),
+        bootstrap.detectable(resampled, new.units, tail, _grain(metric, new, sides.new)),
     )
 
 
@@ -73,7 +72,7 @@ def _change(
     return change
 
 
-def _grain(metric: Metric, units: bootstrap.Units, samples: Sequence[SampleResult]) -> float:
+def _grain(metric: Metric, tally: Tally, samples: Sequence[SampleResult]) -> float:
     """How far one more wrong word, failed sample or the like moves the metric."""
     if metric.unit == "count":
         return 1.0
@@ -81,4 +80,4 @@ def _grain(metric: Metric, units: bootstrap.Units, samples: Sequence[SampleResul
         return 0.0
     if metric.name in ("wer", "partial_wer", "cer"):
         return 1 / sum(sample.reference_words or 0 for sample in samples)
-    return 1 / math.fsum(base for terms in units for _, base in terms)
+    return 1 / math.fsum(tally.bases)

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from operator import attrgetter
 
 from pytest_stt.recordings import Mode
 from pytest_stt.results import SampleResult
@@ -18,11 +17,35 @@ LATENCIES = ("time_to_final", "time_to_first_partial", "time_to_complete")
 
 
 @dataclass(frozen=True, slots=True)
+class Tally:
+    """The terms of some units, such as samples, laid end to end."""
+
+    sizes: list[int]
+    """How many terms each unit has."""
+    amounts: list[float]
+    bases: list[float]
+
+    @classmethod
+    def of(cls, units: Iterable[Sequence[Term]]) -> "Tally":
+        sizes: list[int] = []
+        numbers: list[float] = []
+        for terms in units:
+            sizes.append(len(terms))
+            for term in terms:
+                numbers += term
+        return cls(sizes, numbers[::2], numbers[1::2])
+
+    @property
+    def units(self) -> int:
+        """Those with no terms do not count."""
+        return len(self.sizes) - self.sizes.count(0)
+
+
+@dataclass(frozen=True, slots=True)
 class Metric:
     name: str
     unit: Unit
-    terms: Callable[[SampleResult], Sequence[Term]] | None
-    """None for a figure that only a whole row has."""
+    terms: Callable[[SampleResult], Sequence[Term]]
     lacking: str
     """Why a row can be without it."""
     mode: Mode | None = None
@@ -31,22 +54,22 @@ class Metric:
     """The amounts are added up and not divided."""
     from_text: bool = False
     """The reference decides whether a sample has it, so a provider cannot dodge it."""
+    per_row: bool = False
+    """Only a whole row has it, as a figure with no sampling noise."""
 
-    def terms_of(self, samples: Iterable[SampleResult]) -> list[Term]:
-        terms = self.terms
-        return [term for sample in samples for term in terms(sample)] if terms else []
+    def tally(self, samples: Iterable[SampleResult]) -> Tally:
+        return Tally.of(map(self.terms, samples))
 
     def value(self, samples: Iterable[SampleResult], statistic: str = "mean") -> float | None:
-        return self.combine(self.terms_of(samples), statistic)
+        return self.combine(self.tally(samples), statistic)
 
-    def combine(self, terms: Sequence[Term], statistic: str = "mean") -> float | None:
-        if not terms:
+    def combine(self, tally: Tally, statistic: str = "mean") -> float | None:
+        if not tally.amounts:
             return None
-        amounts, bases = zip(*terms, strict=True)
         if statistic in PERCENTILES:
-            return without_noise(_percentile(sorted(amounts), PERCENTILES[statistic]))
-        base = 1.0 if self.is_total else math.fsum(bases)
-        return without_noise(math.fsum(amounts) / base) if base else None
+            return without_noise(_percentile(sorted(tally.amounts), PERCENTILES[statistic]))
+        base = 1.0 if self.is_total else math.fsum(tally.bases)
+        return without_noise(math.fsum(tally.amounts) / base) if base else None
 
 
 def _percentile(ordered: Sequence[float], share: float) -> float:
@@ -73,8 +96,7 @@ def _share(part: float, whole: float | None) -> Sequence[Term]:
 def _latencies(field: str, sample: SampleResult) -> Sequence[Term]:
     if sample.error is not None:
         return ()
-    times = map(attrgetter(field), sample.chunks)
-    return [(seconds, 1.0) for seconds in times if seconds is not None]
+    return [(time, 1.0) for c in sample.chunks if (time := getattr(c, field)) is not None]
 
 
 def _speeds(sample: SampleResult) -> Sequence[Term]:
@@ -112,6 +134,7 @@ def _revisions(sample: SampleResult) -> Sequence[Term]:
 _NO_WORDS = "no sample has a reference with words in it"
 _NO_TIMING = "no sample has a timing"
 _of_text = partial(Metric, from_text=True)
+_of_row = partial(Metric, unit="dollars", terms=lambda _: (), per_row=True)
 _streamed = partial(Metric, mode="streaming")
 
 METRICS = {
@@ -156,8 +179,8 @@ METRICS = {
         *(_streamed(name, "seconds", partial(_latencies, name), _NO_TIMING) for name in LATENCIES),
         _streamed("stand_ins", "rate", _stand_ins, "no stream was finished"),
         _streamed("partial_revisions", "rate", _revisions, "no partial had any words"),
-        Metric("price_per_1000_min", "dollars", None, "the price is unknown"),
-        Metric("cost", "dollars", None, "the cost is unknown"),
+        _of_row("price_per_1000_min", lacking="the price is unknown"),
+        _of_row("cost", lacking="the cost is unknown"),
     )
 }
 WER = METRICS["wer"]

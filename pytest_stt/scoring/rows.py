@@ -9,11 +9,11 @@ from pytest_stt.events import Usage
 from pytest_stt.profiles.model import Price
 from pytest_stt.results import OVERALL, EndpointPath, Latency, Row, RunInfo, SampleResult
 from pytest_stt.scoring import bootstrap
-from pytest_stt.scoring.metrics import LATENCIES, METRICS, PERCENTILES, WER, Metric
+from pytest_stt.scoring.metrics import LATENCIES, METRICS, PERCENTILES, WER, Metric, Tally
 from pytest_stt.scoring.price import price_per_1000_min
 from pytest_stt.scoring.quantities import without_noise
 from pytest_stt.scoring.samples import Scorer
-from pytest_stt.scoring.units import paired_units, whole_samples
+from pytest_stt.scoring.units import ENOUGH_SAMPLES, paired_units
 
 Key = TypeVar("Key", bound=Hashable)
 Item = TypeVar("Item")
@@ -44,14 +44,14 @@ def row_fields(samples: Sequence[SampleResult], run: RunInfo, scorer: Scorer) ->
         "retries": sum(sample.retries for sample in samples),
         "duration": math.fsum(sample.duration for sample in samples),
         "unit": first.unit if len(units) == 1 else "mixed",
-        "wer_interval": _interval(samples, WER, scorer),
+        "wer_interval": _interval(samples, WER.tally(samples), WER, scorer),
         "price_per_1000_min": _price(samples, run),
         "cost": _cost(samples),
         **_conditions(samples),
         **{
             name: _figure(samples, metric, scorer)
             for name, metric in METRICS.items()
-            if metric.terms and name != "failed" and metric.mode in (None, first.mode)
+            if not metric.per_row and name != "failed" and metric.mode in (None, first.mode)
         },
     }
 
@@ -68,47 +68,40 @@ def overall_row(samples: Sequence[SampleResult], run: RunInfo, scorer: Scorer) -
     for name in _WEIGHTED_OVER_DATASETS:
         rates = zip((METRICS[name].value(part) for part in sets.values()), weights, strict=True)
         terms = [(rate * weight, weight) for rate, weight in rates if rate is not None]
-        setattr(row, name, METRICS[name].combine(terms))
-    units = [paired_units(WER, scorer, part)[0] for part in sets.values()]
-    resampled = sum(
-        bootstrap.independent(bootstrap.resample(units[index], WER), index) * weight / sum(weights)
-        for index, weight in enumerate(weights)
-    )
-    if row.wer_interval and not isinstance(resampled, int):
-        row.wer_interval = bootstrap.bounds(resampled, sum(map(len, units)), TWO_SIDED)
+        setattr(row, name, METRICS[name].combine(Tally.of([terms])))
+    if row.wer_interval:
+        tallies = [paired_units(WER, scorer, part)[0] for part in sets.values()]
+        resampled = bootstrap.blend([bootstrap.resample(t, WER) for t in tallies], weights)
+        row.wer_interval = bootstrap.bounds(resampled, sum(t.units for t in tallies), TWO_SIDED)
     return row
 
 
 def _figure(
     samples: Sequence[SampleResult], metric: Metric, scorer: Scorer
 ) -> float | Latency | None:
-    terms = metric.terms_of(samples)
-    value = metric.combine(terms)
+    tally = metric.tally(samples)
+    value = metric.combine(tally)
     if value is None or metric.name not in LATENCIES:
         return round(value) if value is not None and metric.unit == "count" else value
-    terms.sort()
-    percentiles = {name: metric.combine(terms, name) or 0.0 for name in PERCENTILES}
-    return Latency(mean=value, interval=_interval(samples, metric, scorer), **percentiles)
+    percentiles = {name: metric.combine(tally, name) or 0.0 for name in PERCENTILES}
+    return Latency(mean=value, interval=_interval(samples, tally, metric, scorer), **percentiles)
 
 
 def _interval(
-    samples: Sequence[SampleResult], metric: Metric, scorer: Scorer
+    samples: Sequence[SampleResult], tally: Tally, metric: Metric, scorer: Scorer
 ) -> tuple[float, float] | None:
     """Recordings differ from each other and within themselves, so the wider view wins."""
-    views = [whole_samples(samples, metric)]
-    (parts,) = paired_units(metric, scorer, samples)
-    if len(parts) > len(views[0]):
-        views.append(parts)
+    views = [tally]
+    if tally.units < ENOUGH_SAMPLES:
+        views += paired_units(metric, scorer, samples)
     ends = [
         end
-        for units in views
-        if len(units) > 1
-        for end in bootstrap.bounds(bootstrap.resample(units, metric), len(units), TWO_SIDED)
+        for view in views
+        if view.units > 1
+        for end in bootstrap.bounds(bootstrap.resample(view, metric), view.units, TWO_SIDED)
     ]
-    if not ends:
-        return None
-    ends.append(metric.value(samples) or 0.0)
-    return min(ends), max(ends)
+    value = metric.combine(tally)
+    return (min(*ends, value), max(*ends, value)) if ends and value is not None else None
 
 
 def _conditions(samples: Sequence[SampleResult]) -> dict[str, Any]:

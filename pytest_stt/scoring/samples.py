@@ -27,7 +27,7 @@ class Scorer:
         self._reference = lru_cache(_REFERENCES_KEPT)(_normalized_reference)
 
     @property
-    def normalizer_version(self) -> str:
+    def normalizer_version(self) -> str | None:
         return self._shared.version
 
     def score(self, result: SampleResult) -> None:

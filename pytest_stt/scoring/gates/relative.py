@@ -38,7 +38,7 @@ def judge_change(
         )
     if change.detectable:
         smallest = difference(change.detectable, gate.metric.unit, signed=False)
-        parts.append(f"this run can detect a change of {smallest} or more")
+        parts.append(f"the smallest change that this run reliably detects is {smallest}")
     if gate.metric.unit in ("seconds", "factor"):
         parts += filter(None, [concurrency_note(pairing)])
     if not verdict.passed and gate.metric.name in ("wer", "pooled_wer", "cer"):

@@ -14,7 +14,7 @@ _LONGEST_GATE = 1000
 _SYMBOLS = str.maketrans({"≤": "<=", "≥": ">=", "×": "*", "−": "-", "％": "%"})
 _COMPARISON = re.compile(r"(?P<left>.*[^<>=!])(?P<operator>[<>=!]+(?: =)?)(?P<value>[^<>=\]]*)")
 _SUBJECT = re.compile(
-    r"(?:(?P<scope>.*?):)?? ?(?P<name>[\w. -]+)(?:\[(?P<slice>.*)\](?P<rest>[\w. ]*))?"
+    r"(?:(?P<scope>[^<>]*?):)?? ?(?P<name>[\w. -]+)(?:\[(?P<slice>.*)\](?P<rest>[\w. ]*))?"
 )
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,2})?"
 _AMOUNT = re.compile(rf"(?P<dollar>\$?)(?P<number>{_NUMBER})(?P<unit>[a-z%$*]*)")
@@ -105,7 +105,7 @@ def _name(dotted: str) -> tuple[bool, Metric, str]:
         raise _Mistake(f"{name} has no .{statistic}; only the latencies do")
     if statistic != "mean" and statistic not in PERCENTILES:
         raise _Mistake(f"unknown statistic {statistic!r}; use mean, {', '.join(PERCENTILES)}")
-    if each and METRICS[name].terms is None:
+    if each and METRICS[name].per_row:
         raise _Mistake(f"{name} belongs to a whole row, so leave out each.")
     return each, METRICS[name], statistic
 
@@ -124,7 +124,7 @@ def _with_value(gate: Gate, typed: str) -> Gate:
         return replace(gate, amount=_amount(value, gate.metric, _AMBIGUOUS_FROM))
     if gate.each:
         raise _Mistake("one sample is too little to compare with a baseline, so leave out each.")
-    if gate.slice_field and gate.metric.terms is None:
+    if gate.slice_field and gate.metric.per_row:
         raise _Mistake(f"{gate.name} is compared for a whole row, so leave out the slice")
     factor = float(Decimal(relative["before"] or 1) * Decimal(relative["after"] or 1))
     sign, margin = -1 if relative["sign"] == "-" else 1, relative["margin"] or "0"

@@ -73,7 +73,7 @@ class Judge:
         ]
         if gate.metric.from_text:
             # A speaker who says no key term has no recall to judge.
-            return [part for part in parts if gate.metric.terms_of(part.samples)] or parts
+            return [part for part in parts if gate.metric.tally(part.samples).units] or parts
         return parts
 
     def _unbound(self, gate: Gate) -> Verdict:
@@ -104,7 +104,7 @@ def excused(fault: str, row: RowKey, judged: Judged) -> bool:
 
 def _judge_value(verdict: Verdict, gate: Gate, subject: Subject) -> None:
     metric, verdict.limit = gate.metric, gate.limit()
-    if metric.terms is None:
+    if metric.per_row:
         verdict.value = getattr(subject.row, metric.name)
     else:
         verdict.value = metric.value(subject.samples, gate.statistic)

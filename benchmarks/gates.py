@@ -1,0 +1,211 @@
+"""How often `wer<=baseline` cries wolf and how often it sleeps, on real vendors' transcripts.
+
+Every trial goes through the product's own scoring, pairing and verdict.
+"""
+
+import random
+import time
+from dataclasses import replace
+from itertools import combinations, cycle, islice
+from statistics import fmean
+
+from benchmarks.common import shared_data, show
+from pytest_stt.cli.transcripts import read_transcripts
+from pytest_stt.results import Chunk, Results, RunInfo, SampleResult
+from pytest_stt.scoring.alignment import align
+from pytest_stt.scoring.changes import Sides, measure_change
+from pytest_stt.scoring.metrics import WER
+from pytest_stt.scoring.normalizer import load_normalizer
+from pytest_stt.scoring.rows import build_row
+from pytest_stt.scoring.samples import Scorer
+from pytest_stt.scoring.summary import summarize
+
+SAMPLES = 200
+TRIALS = 420
+LONG_TRIALS = 63
+RECORDINGS, RECORDING_SECONDS = 6, 20 * 60
+SPOILED = 0.01
+NOT_HOSTED = ("whisper", "parakeet")
+LIBRISPEECH, EARNINGS = "librispeech-test-clean", "earnings22-segments"
+
+# The texts are normalized once, as they are loaded, and then scored as they are.
+RUN = RunInfo(id="benchmark", started="", normalizer="none", gates=["wer<=baseline"])
+SCORER = Scorer(RUN)
+
+
+def load(corpus):
+    """Each hosted vendor's scored samples, in the same order."""
+    normalizer, vendors = load_normalizer(), []
+    for raw in hosted(corpus):
+        samples = [
+            sample(each.id, each.duration, *(" ".join(normalizer.words(text)) for text in texts))
+            for each in raw
+            for texts in [(each.reference, each.hypothesis)]
+        ]
+        vendors.append([each for each in samples if each.wer is not None])
+    return vendors
+
+
+def hosted(corpus):
+    for path in sorted(shared_data("outputs", corpus).glob("*.jsonl.gz")):
+        if not path.name.startswith(NOT_HOSTED):
+            yield sorted(read_transcripts(path, alone=True).samples, key=lambda each: each.id)
+
+
+def sample(name, duration, reference, hypothesis):
+    result = SampleResult(
+        provider="p",
+        mode="batch",
+        dataset="d",
+        id=name,
+        duration=duration,
+        reference=reference,
+        hypothesis=hypothesis,
+    )
+    SCORER.score(result)
+    return result
+
+
+def dealt(pair, places, rng):
+    """Two equally good systems: each sample's two transcripts go to the sides at random."""
+    hands = [rng.sample([vendor[place] for vendor in pair], 2) for place in places]
+    return [hand[0] for hand in hands], [hand[1] for hand in hands]
+
+
+def spoiled(samples, share, rng):
+    """Each word is replaced by a wrong one with that probability."""
+    changed = []
+    for each in samples:
+        words = ["#" if rng.random() < share else word for word in each.hypothesis.split()]
+        if "#" in words:
+            each = sample(each.id, each.duration, each.reference, " ".join(words))
+        changed.append(each)
+    return changed
+
+
+def joined(samples):
+    """Six recordings of twenty minutes."""
+    recordings, rest = [], iter(samples)
+    for index in range(RECORDINGS):
+        parts, seconds = [], 0.0
+        while seconds < RECORDING_SECONDS:
+            parts.append(next(rest))
+            seconds += parts[-1].duration
+        reference = " ".join(part.reference for part in parts)
+        hypothesis = " ".join(part.hypothesis for part in parts)
+        recordings.append(sample(str(index), seconds, reference, hypothesis))
+    return recordings
+
+
+def verdict(old, new):
+    baseline = Results(complete=True, run=RUN, samples=old)
+    return summarize(RUN, new, complete=True, baseline=baseline).gates[0]
+
+
+def trials(vendors, count, size, rng):
+    for pair in islice(cycle(combinations(vendors, 2)), count):
+        yield dealt(pair, rng.sample(range(len(pair[0])), size), rng)
+
+
+def failure_rates(draws, rng, shape=list):
+    alarms, caught = [], []
+    for old, new in draws:
+        alarms.append(not verdict(shape(old), shape(new)).passed)
+        caught.append(not verdict(shape(old), shape(spoiled(new, SPOILED, rng))).passed)
+    return f"{fmean(alarms):.1%}", f"{fmean(caught):.1%}"
+
+
+def caught_at_the_stated_size(vendors, rng):
+    """Spoil a fresh draw by just the change that a verdict said it could detect."""
+    stated, caught = [], []
+    for pair in islice(cycle(combinations(vendors, 2)), TRIALS // 2):
+        places = rng.sample(range(len(pair[0])), SAMPLES)
+        stated.append(measure_change(Sides(*dealt(pair, places, rng)), WER, SCORER).detectable)
+        old, new = dealt(pair, places, rng)
+        caught.append(not verdict(old, spoiled(new, stated[-1] / share_right(new), rng)).passed)
+    return f"{fmean(stated) * 100:.2f} points", f"{fmean(caught):.1%}"
+
+
+def share_right(samples):
+    """Only a word that was right adds an error when it is spoiled."""
+    right = (
+        sum(len(step.reference) for step in align(*SCORER.words(each)) if step.kind == "equal")
+        / each.reference_words
+        for each in samples
+    )
+    return fmean(right, [each.duration for each in samples])
+
+
+def coverage(vendors, rng):
+    covered = []
+    for vendor in vendors:
+        whole = WER.value(vendor)
+        for _ in range(2 * TRIALS // len(vendors)):
+            low, high = build_row(rng.sample(vendor, SAMPLES), RUN, SCORER).wer_interval
+            covered.append(low <= whole <= high)
+    return f"{fmean(covered):.1%}"
+
+
+def time_gates(count, rng):
+    """One streaming row of raw transcripts. The baseline's are scored again, as in any run."""
+    gates = ["wer<=baseline", "time_to_final.p95<=baseline*1.2", "wer[duration=*]<=20%"]
+    run = replace(RUN, normalizer="default", gates=gates)
+    old, new = (
+        [
+            replace(
+                each,
+                id=str(index),
+                provider="p",
+                mode="streaming",
+                chunks=[timed(rng.uniform(0.1, 0.3))],
+            )
+            for index, each in enumerate(islice(cycle(vendor), count))
+        ]
+        for vendor in islice(hosted(LIBRISPEECH), 2)
+    )
+    scorer, start = Scorer(run), time.perf_counter()
+    for each in new:
+        scorer.score(each)
+    scoring = time.perf_counter() - start
+    target = "under 1 s" * (count == 10_000)
+    for label, samples in ("same transcripts", new), ("another vendor's, scored again", old):
+        start = time.perf_counter()
+        summarize(
+            run, new, complete=True, baseline=Results(complete=True, run=run, samples=samples)
+        )
+        seconds = time.perf_counter() - start
+        show(f"{count:,} samples, baseline of {label}", f"{seconds:.2f} s", target)
+    show("beside the time to score one side's samples", f"{seconds / scoring:.1f}x")
+
+
+def timed(seconds):
+    times = dict.fromkeys(("time_to_final", "time_to_first_partial", "time_to_complete"), seconds)
+    return Chunk(start=0.0, end=5.0, path="forced", **times)
+
+
+def main():
+    rng = random.Random(7)
+    corpora = {corpus: load(corpus) for corpus in (LIBRISPEECH, EARNINGS)}
+    for corpus, vendors in corpora.items():
+        print(f"wer<=baseline on {corpus}, {len(vendors)} hosted vendors, {SAMPLES} samples")
+        clean = corpus == LIBRISPEECH
+        draws = trials(vendors, TRIALS if clean else TRIALS // 2, SAMPLES, rng)
+        alarms, caught = failure_rates(draws, rng)
+        show("false alarms between equally good systems", alarms, "at most 8%")
+        show("caught, with 1% of the words spoiled", caught, "at least 90%" * clean)
+        stated, caught = caught_at_the_stated_size(vendors, rng)
+        show("smallest detectable change, as the verdict states it", stated)
+        show("caught, with a regression of that size", caught, "about 80%")
+        show("95% intervals that cover the whole set's WER", coverage(vendors, rng), "90% to 98%")
+    vendors = corpora[LIBRISPEECH]
+    print("wer<=baseline on six 20-minute recordings")
+    alarms, caught = failure_rates(trials(vendors, LONG_TRIALS, 1200, rng), rng, joined)
+    show("false alarms between equally good systems", alarms, "at most 10%")
+    show("caught, with 1% of the words spoiled", caught, "at least 95%")
+    print("rows, slices, intervals and three gates against a baseline")
+    for count in (1_000, 10_000):
+        time_gates(count, rng)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+"""`pytest-stt compare`: what moved between two runs, and where."""
+
+from argparse import ArgumentParser, Namespace
+
+from pytest_stt.cli import shared_options
+from pytest_stt.cli.inputs import judged, read_input, read_parts
+from pytest_stt.errors import SetupError
+from pytest_stt.report.comparison import comparison_lines
+from pytest_stt.scoring.gates.items import named_rows
+
+
+def configure(parser: ArgumentParser) -> None:
+    kinds = "a run, a results.json or a file of transcripts"
+    parser.add_argument("old", type=shared_options.user_path, metavar="OLD", help=kinds)
+    parser.add_argument("new", type=shared_options.user_path, metavar="NEW", help="likewise")
+    shared_options.add_gate_options(parser)
+    shared_options.add_normalizer_options(parser)
+    shared_options.add_output_options(parser)
+
+
+def run(options: Namespace) -> int:
+    """Without `--gate` this only reports, and the exit code is 0 whatever moved."""
+    old = read_input(options.old)
+    [(_, new)] = read_parts([options.new], options.normalizer)
+    new.run.gates = []
+    results = judged(new, options, old)
+    if not any(comparison.paired for comparison in results.comparisons):
+        raise SetupError(
+            "the two runs have no sample in common. Samples pair by id within a row; OLD has "
+            f"{named_rows({sample.row_key for sample in old.samples})}, and NEW has "
+            f"{named_rows(row.key for row in results.rows)}"
+        )
+    code = shared_options.conclude(results, comparison_lines(results, old), options)
+    return code if options.gate else 0

@@ -1,0 +1,72 @@
+"""Reading what a command is given, and scoring it under today's rules."""
+
+import re
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from pytest_stt.cli.transcripts import read_transcripts
+from pytest_stt.errors import SetupError
+from pytest_stt.imports import names_object
+from pytest_stt.results import Results, RunInfo
+from pytest_stt.results_file import read_results
+from pytest_stt.scoring.gates import check_gates, parse_gate
+from pytest_stt.scoring.merging import Part
+from pytest_stt.scoring.normalizer import parse_equivalence
+from pytest_stt.scoring.samples import Scorer
+from pytest_stt.scoring.summary import summarize
+from pytest_stt.text_files import read_text, shown
+
+
+def read_input(path: Path, *, alone: bool = True) -> Results:
+    """A run folder, a results file or a file of transcripts."""
+    if path.is_dir() or _holds_results(path):
+        return read_results(path)
+    return read_transcripts(path, alone=alone)
+
+
+def _holds_results(path: Path) -> bool:
+    """By the content, since JSON Lines is often named `.json` too."""
+    if path.suffix.lower() in (".gz", ".jsonl"):
+        return False
+    text = read_text(path)
+    return '"schema"' in text and re.search(r'\A\s*\{\s*"schema"|"run"\s*:\s*\{', text) is not None
+
+
+def read_parts(paths: Sequence[Path], normalizer: str | None) -> list[Part]:
+    parts = [(shown(path), read_input(path, alone=len(paths) == 1)) for path in paths]
+    for name, part in parts:
+        if normalizer is None:
+            _refuse_foreign_code(name, part.run.normalizer)
+        else:
+            part.run.normalizer = normalizer
+    return parts
+
+
+def judged(stored: Results, options: Namespace, baseline: Results | None) -> Results:
+    """The stored transcripts, scored again and judged by their gates and the options'."""
+    run = _with_options(stored.run, options)
+    check_gates([parse_gate(gate) for gate in run.gates], rows=None, baseline=baseline)
+    scorer = Scorer(run)
+    run.normalizer_version = scorer.normalizer_version
+    for sample in stored.samples:
+        scorer.score(sample)
+    return summarize(run, stored.samples, complete=stored.complete, baseline=baseline)
+
+
+def _with_options(run: RunInfo, options: Namespace) -> RunInfo:
+    run.gates = list(dict.fromkeys([*run.gates, *options.gate]))
+    run.slices = list(dict.fromkeys([*run.slices, *options.slice]))
+    added = map(parse_equivalence, options.equivalence)
+    run.equivalences += [group for group in added if group not in run.equivalences]
+    return run
+
+
+def _refuse_foreign_code(name: str, normalizer: str) -> None:
+    """A results file is data. It may name this project's own function, but not any function."""
+    top = re.split("[.:]", normalizer)[0]
+    if names_object(normalizer) and not (Path(f"{top}.py").is_file() or Path(top).is_dir()):
+        raise SetupError(
+            f"{name} was scored with {normalizer}, which is not in this folder. "
+            f"To run that code, pass --normalizer={normalizer}"
+        )

@@ -1,0 +1,28 @@
+"""`pytest-stt merge`: one result and one verdict from the shards of a run."""
+
+from argparse import ArgumentParser, Namespace
+
+from pytest_stt.cli import shared_options
+from pytest_stt.cli.inputs import judged, read_input, read_parts
+from pytest_stt.report.terminal import summary_lines
+from pytest_stt.scoring.merging import merge
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "runs",
+        nargs="+",
+        type=shared_options.user_path,
+        metavar="RUN",
+        help="each shard's results.json or run folder",
+    )
+    shared_options.add_gate_options(parser)
+    shared_options.add_baseline_option(parser)
+    shared_options.add_normalizer_options(parser)
+    shared_options.add_output_options(parser)
+
+
+def run(options: Namespace) -> int:
+    stored = merge(read_parts(options.runs, options.normalizer))
+    results = judged(stored, options, read_input(options.baseline) if options.baseline else None)
+    return shared_options.conclude(results, summary_lines(results), options)

@@ -1,0 +1,42 @@
+"""`pytest-stt score`: rows and verdicts for transcripts that already exist."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from pytest_stt.cli import shared_options
+from pytest_stt.cli.inputs import judged, read_input, read_parts
+from pytest_stt.report.formatting import printable
+from pytest_stt.report.terminal import summary_lines
+from pytest_stt.scoring.gates import parse_gate
+from pytest_stt.scoring.merging import merge
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="+",
+        type=shared_options.user_path,
+        metavar="FILE",
+        help="a run, a results.json, or JSON Lines (plain or gzip) of id, reference, hypothesis, "
+        "duration and optionally system and language",
+    )
+    shared_options.add_gate_options(parser)
+    shared_options.add_baseline_option(parser)
+    shared_options.add_normalizer_options(parser)
+    shared_options.add_output_options(parser)
+
+
+def run(options: Namespace) -> int:
+    parts = read_parts(options.files, options.normalizer)
+    stored = parts[0][1] if len(parts) == 1 else merge(parts)
+    baseline = read_input(options.baseline) if options.baseline else None
+    stored.run.gates = [] if options.gate else _judgeable(stored.run.gates, baseline is not None)
+    results = judged(stored, options, baseline)
+    return shared_options.conclude(results, summary_lines(results), options)
+
+
+def _judgeable(gates: list[str], has_baseline: bool) -> list[str]:
+    skipped = [] if has_baseline else [gate for gate in gates if parse_gate(gate).relative]
+    for gate in skipped:
+        print(f"the run's gate {printable(gate)} is left out: it needs --baseline", file=sys.stderr)
+    return [gate for gate in gates if gate not in skipped]

@@ -1,0 +1,84 @@
+"""The options that several commands have, and what they do."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
+from pathlib import Path
+
+from pytest_stt.cli import EXIT_FAILED
+from pytest_stt.report.outputs import write_outputs
+from pytest_stt.results import Results
+
+
+def add_gate_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--gate",
+        action="append",
+        default=[],
+        metavar="G",
+        help="a limit such as 'wer<=8%%' or 'wer<=baseline+0.5%%'; repeatable",
+    )
+    parser.add_argument(
+        "--slice",
+        action="append",
+        default=[],
+        metavar="FIELD",
+        help="also show the results by this field of the samples, or by duration; repeatable",
+    )
+
+
+def add_baseline_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--baseline", type=user_path, metavar="F", help="an earlier run, for relative gates"
+    )
+
+
+def add_normalizer_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--normalizer",
+        metavar="N",
+        help="default, whisper, none or module:attr; a stored run otherwise keeps its own",
+    )
+    parser.add_argument(
+        "--equivalence",
+        action="append",
+        default=[],
+        metavar="'A = B'",
+        help="spellings that count as the same words; repeatable",
+    )
+
+
+def add_output_options(parser: ArgumentParser) -> None:
+    for name, content in (
+        ("json", "the results"),
+        ("html", "the report"),
+        ("markdown", "a summary for a pull request"),
+        ("csv", "a table for a spreadsheet"),
+    ):
+        parser.add_argument(f"--{name}", type=user_path, metavar="F", help=f"write {content} here")
+
+
+def user_path(text: str) -> Path:
+    """A shell leaves the `~` of `--json=~/x` as it is."""
+    return Path(text).expanduser()
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    """Print, with an escape for each character that the terminal's encoding lacks."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+
+
+def conclude(results: Results, lines: Iterable[str], options: Namespace) -> int:
+    """Print, write the files that were asked for, and give the exit code."""
+    try:
+        print_lines(lines)
+    finally:
+        write_outputs(
+            results,
+            json=options.json,
+            html=options.html,
+            markdown=options.markdown,
+            csv=options.csv,
+        )
+    return 0 if results.passed else EXIT_FAILED

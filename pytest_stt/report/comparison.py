@@ -1,0 +1,54 @@
+"""Two runs side by side in the terminal."""
+
+from collections.abc import Iterator
+
+from pytest_stt.report import notes
+from pytest_stt.report.formatting import GAP, lined_up, printable, terminal_width, wrapped
+from pytest_stt.report.terminal import change_lines, joined, verdict_lines
+from pytest_stt.report.worst import worst_cases
+from pytest_stt.results import Comparison, Results
+from pytest_stt.scoring.new_errors import WordError, new_errors
+from pytest_stt.scoring.samples import Scorer
+
+_SAMPLES_SHOWN = 10
+_ERRORS_SHOWN = 15
+
+
+def comparison_lines(results: Results, baseline: Results) -> list[str]:
+    width, scorer = terminal_width(), Scorer(results.run)
+    remarks = [*notes.baseline_notes(results), *notes.failure_causes(results)]
+    return joined(
+        [
+            *(change_lines(each, width, every_metric=True) for each in results.comparisons),
+            [line for remark in remarks for line in wrapped(remark, width)],
+            *_worst(results, scorer, width),
+            *(_new_errors(each, results, baseline, scorer) for each in results.comparisons),
+            [text for text, _ in verdict_lines(results)] if results.gates else [],
+        ]
+    )
+
+
+def _worst(results: Results, scorer: Scorer, width: int) -> Iterator[list[str]]:
+    cases = worst_cases(results, _SAMPLES_SHOWN)
+    yield ["Samples that got worse most" if cases else "No sample's WER got worse."]
+    for case in cases:
+        row = f" on {case.sample.row_key}" if len(results.rows) > 1 else ""
+        title = printable(f"{case.sample.id}{row}: {case.rates}")
+        yield [title, *(GAP + line for line in case.diff(scorer, width - len(GAP)))]
+
+
+def _new_errors(
+    comparison: Comparison, results: Results, baseline: Results, scorer: Scorer
+) -> list[str]:
+    errors = new_errors(comparison, results, baseline, scorer)
+    if not errors:
+        return []
+    table = [
+        [f"{count:6,}", _described(error)] for error, count in errors.most_common(_ERRORS_SHOWN)
+    ]
+    heading = f"New errors in {comparison.key}: {errors.total():,}, the commonest first"
+    return [printable(heading), *lined_up(table, 2)]
+
+
+def _described(error: WordError) -> str:
+    return printable(f"{error.said or '(inserted)'} -> {error.heard or '(dropped)'}")
