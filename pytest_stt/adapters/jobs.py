@@ -15,6 +15,14 @@ def path_of(collection: str, vendor_id: str) -> str:
     return f"{collection}/{quote(vendor_id, safe='')}"
 
 
+async def submit(http: Http, collection: str, **httpx_arguments: Any) -> str:
+    """Start a job that is deleted afterwards, and give its path."""
+    created = await http.request("POST", collection, **httpx_arguments)
+    path = path_of(collection, created.json()["id"])
+    http.afterwards("DELETE", path)
+    return path
+
+
 async def poll(
     http: Http,
     url: str,

@@ -39,10 +39,8 @@ class Batch(_AssemblyAI, BatchAdapter):
             headers={"Content-Type": "application/octet-stream"},
         )
         order = self._order(upload.json()["upload_url"], hints)
-        created = await http.request("POST", "/v2/transcript", json=order)
-        path = jobs.path_of("/v2/transcript", created.json()["id"])
-        # This erases the upload too.
-        http.afterwards("DELETE", path)
+        # Deleting the job erases the upload too.
+        path = await jobs.submit(http, "/v2/transcript", json=order)
         job = await jobs.poll(http, path, ("queued", "processing"))
         if job["status"] != "completed":
             raise jobs.job_failure(job["status"], job.get("error"))

@@ -39,10 +39,7 @@ class Batch(_Gladia, BatchAdapter):
             **_vocabulary(hints),
         }
         order = wire.merged(own, self.settings.params)
-        created = await http.request("POST", "/v2/pre-recorded", json=order)
-        path = jobs.path_of("/v2/pre-recorded", created.json()["id"])
-        http.afterwards("DELETE", path)
-
+        path = await jobs.submit(http, "/v2/pre-recorded", json=order)
         job = await jobs.poll(http, path, ("queued", "processing"))
         if job["status"] != "done":
             code = job.get("error_code")

@@ -60,12 +60,7 @@ class Batch(_RevAI, BatchAdapter):
             "delete_after_seconds": 3600,
         }
         form = {"options": wire.as_text(wire.merged(own, self.settings.params))}
-        created = await http.request(
-            "POST", f"{_ROOT}/jobs", data=form, files={"media": clip.upload}
-        )
-        path = jobs.path_of(f"{_ROOT}/jobs", created.json()["id"])
-        http.afterwards("DELETE", path)
-
+        path = await jobs.submit(http, f"{_ROOT}/jobs", data=form, files={"media": clip.upload})
         job = await jobs.poll(http, path, ("in_progress",))
         if job["status"] != "transcribed":
             reason = ": ".join(filter(None, [job.get("failure"), job.get("failure_detail")]))

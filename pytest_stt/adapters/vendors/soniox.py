@@ -24,10 +24,7 @@ class Batch(BatchAdapter):
         http.afterwards("DELETE", jobs.path_of("/files", file_id))
         own = {"model": self.settings.model, "file_id": file_id, **_hint_options(hints)}
         order = wire.merged(own, self.settings.params)
-        created = await http.request("POST", "/transcriptions", json=order)
-        path = jobs.path_of("/transcriptions", created.json()["id"])
-        http.afterwards("DELETE", path)
-
+        path = await jobs.submit(http, "/transcriptions", json=order)
         job = await jobs.poll(http, path, ("queued", "processing"))
         if job["status"] != "completed":
             reason = ": ".join(filter(None, [job.get("error_type"), job.get("error_message")]))
