@@ -11,10 +11,9 @@ from urllib.parse import quote
 from pytest_stt.clips import Pcm
 from pytest_stt.errors import SetupError
 from pytest_stt.results import Results
-from pytest_stt.runs import AudioSource
 from pytest_stt.samples import Sample
 
-Sources = Mapping[tuple[str, str], AudioSource]
+Sources = Mapping[tuple[str, str], Sample]
 
 _RATE = 16_000
 _BYTES_PER_WRITE = 1 << 16
@@ -39,26 +38,20 @@ def embedded(sources: Sources, results: Results) -> Sounds:
     wanted = {key: sources[key] for key in keys if key in sources}
     if keys and not wanted:
         raise SetupError("there is no audio to embed: only a run's own folder records where it is")
-    samples, problems = inspect_samples(
-        (
-            Sample(key[1], Path(s.path), None, offset=s.offset, end=s.end, channel=s.channel)
-            for key, s in wanted.items()
-        ),
-        keep_rate=_RATE,
-    )
+    samples, problems = inspect_samples(wanted.values(), keep_rate=_RATE)
     if problems:
         raise SetupError.listing([f"cannot embed the audio of {problem}" for problem in problems])
     clips = {f"clip-{place}": _data_url(sample) for place, sample in enumerate(samples)}
     return Sounds({key: {"embedded": id} for key, id in zip(wanted, clips, strict=True)}, clips)
 
 
-def _link(source: AudioSource, folder: Path) -> str:
+def _link(source: Sample, folder: Path) -> str:
     try:
-        relative = Path(os.path.relpath(source.path, folder))
+        relative = Path(os.path.relpath(source.audio, folder))
         address = quote(os.fsencode(relative.as_posix()))
     except ValueError:
         # Windows has no relative path from one drive to another.
-        address = Path(source.path).as_uri()
+        address = source.audio.as_uri()
     if source.end is not None:
         return f"{address}#t={source.offset:.3f},{source.end:.3f}"
     return f"{address}#t={source.offset:.3f}" if source.offset else address

@@ -131,17 +131,17 @@ def _spread(board: Board, metric: str, colours: Colours) -> Chart | None:
     boxes = []
     for row, mean in _having(board.rows, metric):
         latency: Latency = getattr(row, metric)
-        terms = METRICS[metric].terms_of(board.samples.get(row.provider, []))
-        if not terms:
+        times = METRICS[metric].tally(board.samples.get(row.provider, [])).amounts
+        if not times:
             continue
         boxes.append(
             {
                 "label": row.provider,
                 "colour": colours[row.provider],
-                "quantiles": np.percentile([t for t, _ in terms], _BOX_PERCENTILES).tolist(),
+                "quantiles": np.percentile(times, _BOX_PERCENTILES).tolist(),
                 "p99": latency.p99,
-                "text": figures.shown(mean, metric),
-                "details": [counted(len(terms), "piece"), *_statistics(latency, metric)],
+                "text": f"mean {figures.shown(mean, metric)}",
+                "details": [counted(len(times), "piece"), *_statistics(latency, metric)],
             }
         )
     if not boxes:
@@ -149,8 +149,8 @@ def _spread(board: Board, metric: str, colours: Colours) -> Chart | None:
     return Chart(
         "spread",
         figures.TITLES[metric],
-        "From the end of speech. Boxes span the middle half, whiskers p5 to p95, × is p99 and the "
-        f"figure is the mean.{_left_out(board.rows, metric)}",
+        "From the end of speech. Boxes span the middle half, whiskers p5 to p95, and × is p99."
+        f"{_left_out(board.rows, metric)}",
         {"boxes": boxes},
         "; ".join(f"{box['label']}: {', '.join(box['details'])}" for box in boxes),
     )

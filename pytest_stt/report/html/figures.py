@@ -13,7 +13,7 @@ TITLES = {
     "time_to_final": "Time to final",
     "time_to_first_partial": "Time to first partial",
     "time_to_complete": "Time to complete",
-    "price_per_1000_min": "Price per 1,000 min",
+    "price_per_1000_min": "Price per 1,000\N{NO-BREAK SPACE}min",
     "key_term_recall": "Key-term recall",
     "number_accuracy": "Number accuracy",
     "words_in_silence": "Words in silence",

@@ -34,7 +34,7 @@ _FURTHER = (
     "stand_ins",
     "cost",
 )
-_TONES = {"worse": "bad", "better": "good", "within_noise": ""}
+_OUTCOMES = {"worse": ("worse", "bad"), "better": ("better", "good"), "within_noise": ("noise", "")}
 _UNITS = {"word": "", "character": "per character", "mixed": "partly per character"}
 
 
@@ -106,10 +106,19 @@ def remarks(scope: Scope, results: Results) -> list[str]:
         results,
         rows=[row for row in results.rows if row.dataset == scope.dataset],
         overall=[],
-        leads=[lead for lead in results.leads if lead.dataset == scope.dataset],
+        leads=[],
         comparisons=[each for each in results.comparisons if each.dataset == scope.dataset],
     )
     return [*notes.table_notes(within), *notes.baseline_notes(within)]
+
+
+def close_calls(scope: Scope, results: Results) -> list[str]:
+    return [
+        f"{figures.title(lead.metric, lead.mode)}, {lead.mode}: {lead.ahead} leads {lead.behind} "
+        f"by {difference(lead.difference, METRICS[lead.metric].unit, signed=False)}"
+        for lead in results.leads
+        if lead.within_noise and lead.dataset == scope.dataset
+    ]
 
 
 def _is_worth_a_column(rows: Sequence[Row], metric: str) -> bool:
@@ -154,11 +163,12 @@ def _entry(row: Row, metric: str, change: Change | None) -> Entry:
 def _change_remark(change: Change) -> Remark:
     unit = METRICS[change.metric].unit
     if not change.change:
-        return Remark("as the baseline")
+        return Remark("unchanged")
     before, now = (figures.shown(each, change.metric) for each in (change.baseline, change.value))
+    word, tone = _OUTCOMES[change.outcome]
     return Remark(
-        f"{difference(change.change, unit)}, {change.outcome.replace('_', ' ')}",
-        _TONES[change.outcome],
+        f"{difference(change.change, unit).replace('points', 'pts')}, {word}",
+        tone,
         f"From {before} in the baseline to {now}: {change_with_interval(change, unit)}",
     )
 

@@ -4,15 +4,35 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from pytest_stt.report import notes
 from pytest_stt.report.history import started
 from pytest_stt.results import DatasetInfo, Results, Row
 from pytest_stt.scoring.quantities import counted
 from pytest_stt.scoring.rows import grouped
 
+_FINDINGS_SHOWN = 4
+_PASSED, _FAILED, _NOTE = ("Passed", "good"), ("Failed", "bad"), ("Note", "warn")
+
 
 class Outcome(NamedTuple):
     text: str
     tone: str
+
+
+class Finding(NamedTuple):
+    label: str
+    tone: str
+    text: str
+    gate: str = ""
+    subject: str = ""
+
+
+class Findings(NamedTuple):
+    """A long list folds, so that the leaderboard stays on the first screen."""
+
+    shown: list[Finding]
+    folded: list[Finding]
+    folded_counts: str
 
 
 class Setup(NamedTuple):
@@ -35,6 +55,28 @@ def outcome(results: Results) -> Outcome:
     if results.run.shard:
         return Outcome("One shard, not judged", "plain")
     return Outcome("✓ Passed", "good") if results.gates else Outcome("No gates set", "plain")
+
+
+def findings(results: Results) -> Findings:
+    gates = [
+        Finding(*(_PASSED if each.passed else _FAILED), each.message, each.gate, each.subject)
+        for each in results.gates
+    ]
+    met = [each for each in gates if each.tone == "good"]
+    bad_news = [
+        *(Finding(*_NOTE, note) for note in notes.coverage_notes(results)),
+        *(each for each in gates if each.tone == "bad"),
+        *(Finding(*_FAILED, fault) for fault in results.faults),
+        *(Finding(*_NOTE, cause) for cause in notes.failure_causes(results)),
+    ]
+    every = bad_news + met
+    shown = every if len(every) <= _FINDINGS_SHOWN + 1 else bad_news[:_FINDINGS_SHOWN]
+    folded = every[len(shown) :]
+    counts = [
+        counted(len(some), "note") if label == "Note" else f"{len(some):,} {label.lower()}"
+        for label, some in grouped(folded, lambda each: each.label).items()
+    ]
+    return Findings(shown, folded, ", ".join(counts))
 
 
 def subtitle(results: Results) -> str:

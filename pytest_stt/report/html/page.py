@@ -9,11 +9,10 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from pytest_stt.recordings import Cell, Recording
-from pytest_stt.report import notes
 from pytest_stt.report.formatting import printable
 from pytest_stt.report.html import audio, charts, leaderboard, overview, slices, trends
 from pytest_stt.report.html.explorer import Explorer
-from pytest_stt.report.html.scopes import provider_colours, scopes
+from pytest_stt.report.html.scopes import Scope, provider_colours, scopes
 from pytest_stt.results import Results
 from pytest_stt.runs import RunFolder
 
@@ -35,36 +34,31 @@ def render(
     explorer = Explorer(results, _streams(results, folder), sounds)
     colours = provider_colours(results)
     past = trends.earlier_runs(results.run, run_folder) if run_folder else []
-    return (
-        _environment()
-        .get_template("templates/page.html")
-        .render(
-            results=results,
-            outcome=overview.outcome(results),
-            subtitle=overview.subtitle(results),
-            cautions=[*notes.coverage_notes(results), *notes.failure_causes(results)],
-            facts=overview.facts(results),
-            providers=overview.providers(results),
-            scopes=[
-                {
-                    "scope": scope,
-                    "boards": [
-                        leaderboard.table(board, results, colours) for board in scope.boards
-                    ],
-                    "notes": leaderboard.remarks(scope, results),
-                    "charts": [
-                        (board.mode, charts.charts(board, colours)) for board in scope.boards
-                    ],
-                    "slices": slices.tables(scope, results),
-                }
-                for scope in scopes(results)
-            ],
-            explorer=explorer,
-            clips=sounds.clips,
-            trends=trends.trends(results, past, colours),
-            plotly=Markup(get_plotlyjs()),
-        )
+    template = _environment().get_template("templates/page.html")
+    return template.render(
+        results=results,
+        outcome=overview.outcome(results),
+        subtitle=overview.subtitle(results),
+        findings=overview.findings(results),
+        facts=overview.facts(results),
+        providers=overview.providers(results),
+        scopes=[_view(scope, results, colours) for scope in scopes(results)],
+        explorer=explorer,
+        clips=sounds.clips,
+        trends=trends.trends(results, past, colours),
+        plotly=Markup(get_plotlyjs()),
     )
+
+
+def _view(scope: Scope, results: Results, colours: Mapping[str, str]) -> dict[str, Any]:
+    return {
+        "scope": scope,
+        "boards": [leaderboard.table(board, results, colours) for board in scope.boards],
+        "notes": leaderboard.remarks(scope, results),
+        "close_calls": leaderboard.close_calls(scope, results),
+        "charts": [(board.mode, charts.charts(board, colours)) for board in scope.boards],
+        "slices": slices.tables(scope, results),
+    }
 
 
 def _streams(results: Results, folder: RunFolder | None) -> Mapping[Cell, Recording]:

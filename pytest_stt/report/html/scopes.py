@@ -38,7 +38,9 @@ def scopes(results: Results) -> list[Scope]:
     ]
     if not results.overall:
         return each
-    return [Scope(None, boards(results.overall, results.samples)), *each]
+    overall = Scope(None, boards(results.overall, results.samples))
+    # The page opens on the first, and only a single dataset has changes from the baseline.
+    return [*each, overall] if results.comparisons else [overall, *each]
 
 
 def boards(rows: Sequence[Row], samples: Sequence[SampleResult]) -> list[Board]:

@@ -78,7 +78,7 @@ def _part(label: str, row: Row) -> Part:
 
 
 def _table(board: Board, field: str, parts: Sequence[Part]) -> Table:
-    providers = list(dict.fromkeys(each.provider for each in (*board.rows, *parts)))
+    providers = list(dict.fromkeys([r.provider for r in board.rows] + [p.provider for p in parts]))
     worst = _worst(parts)
     groups = list(grouped(parts, lambda part: part.label).values())
     if field != "duration":

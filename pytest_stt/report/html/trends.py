@@ -52,7 +52,7 @@ def earlier_runs(run: RunInfo, folder: Path) -> list[Results]:
 
 def _without_samples(path: Path) -> bytes:
     """The samples come last and are nearly all of the file, so reading stops at them."""
-    head = []
+    head: list[bytes] = []
     with path.open("rb") as file:
         for line in file:
             if line == _SAMPLES_START:

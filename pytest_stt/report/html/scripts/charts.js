@@ -13,6 +13,7 @@ function barsFigure({ unit, bars }, width) {
     width: 0.62,
     marker: { color: bars.map((bar) => colour(bar.colour)), cornerradius: 3 },
     error_x: {
+      visible: bars.some((bar) => bar.interval),
       array: bars.map((bar) => bar.interval && bar.interval[1] - bar.value),
       arrayminus: bars.map((bar) => bar.interval && bar.value - bar.interval[0]),
       color: colour("text"),
@@ -22,11 +23,8 @@ function barsFigure({ unit, bars }, width) {
     hovertext: bars.map((bar) => tooltip(bar.label, bar.text)),
     hoverinfo: "text",
   };
-  const layout = {
-    ...rowLayout(bars.map((bar) => bar.label), width),
-    ...rowFigures(bars.map((bar) => bar.text)),
-    xaxis: valueAxis(unit, { rangemode: "nonnegative", nticks: width < 420 ? 4 : 6 }),
-  };
+  const ends = bars.map((bar) => bar.interval?.[1] ?? bar.value);
+  const layout = figuredRows(bars, ends, unit, width);
   return { traces: [trace], layout };
 }
 
@@ -42,14 +40,15 @@ function tradeoffFigure({ unit, axis, points }, width) {
     y: ((top - point.y) / (top - bottom)) * down,
     labelWidth: textWidth(names[index], pageFont(CHART_TEXT)) + 4,
   }));
-  const annotations = placeLabels(pixels, across, down).map((box, index) => ({
+  const edge = pixels.filter((_, index) => points[index].frontier).sort((a, b) => a.x - b.x);
+  const annotations = placeLabels(pixels, edge, across, down).map((box, index) => ({
     x: points[index].x,
     y: points[index].y,
     text: literal(names[index]),
     ax: box.x - pixels[index].x,
     ay: box.y - pixels[index].y,
-    arrowcolor: box.far ? colour("muted") : "transparent",
-    arrowwidth: 0.7,
+    arrowcolor: box.far ? colour(points[index].colour) : "transparent",
+    arrowwidth: 1,
     arrowhead: 0,
     standoff: 6,
     borderpad: 0,
@@ -101,13 +100,8 @@ function spreadFigure({ boxes }, width) {
     hovertext: boxes.map((box) => tooltip(box.label, box.details)),
     hoverinfo: "text",
   });
-  const layout = {
-    ...rowLayout(boxes.map((box) => box.label), width),
-    ...rowFigures(boxes.map((box) => box.text)),
-    xaxis: valueAxis("seconds", { rangemode: "tozero", nticks: width < 420 ? 4 : 6 }),
-    hovermode: "y",
-  };
-  return { traces, layout };
+  const layout = figuredRows(boxes, boxes.map((box) => box.p99), "seconds", width);
+  return { traces, layout: { ...layout, hovermode: "y" } };
 }
 
 function sharesFigure({ labels, parts }, width) {

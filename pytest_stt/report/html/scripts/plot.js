@@ -4,7 +4,7 @@ const AXIS_UNITS = {
   rate: { tickformat: ".2~%" },
   dollars: { tickprefix: "$", tickformat: ",.4~f" },
   seconds: { ticksuffix: " s" },
-  factor: { ticksuffix: "×", tickformat: ",.4~f" },
+  factor: { ticksuffix: "x", tickformat: ",.4~f" },
 };
 const CHART_TEXT = 12;
 const ROW_HEIGHT = 30;
@@ -66,13 +66,16 @@ function rowLayout(labels, width) {
   };
 }
 
-// A figure at the right end of each row.
-function rowFigures(texts) {
-  const widest = Math.max(...texts.map((text) => textWidth(text, pageFont(CHART_TEXT))));
-  const place = { xref: "paper", x: 1, xanchor: "right", xshift: widest + 14, showarrow: false };
+// The same for {label, text} marks, with each one's text just past the end of its row.
+function figuredRows(marks, ends, unit, width) {
+  const widest = Math.max(...marks.map(({ text }) => textWidth(text, pageFont(CHART_TEXT))));
+  const place = { xanchor: "left", xshift: 6, showarrow: false };
+  const range = [0, Math.max(...ends) * 1.03 || 1];
   return {
-    margin: { l: 8, r: widest + 16, t: 4, b: 28 },
-    annotations: texts.map((text, row) => ({ ...place, y: row, text: literal(text) })),
+    ...rowLayout(marks.map((mark) => mark.label), width),
+    margin: { l: 8, r: widest + 12, t: 4, b: 28 },
+    annotations: marks.map(({ text }, y) => ({ ...place, x: ends[y], y, text: literal(text) })),
+    xaxis: valueAxis(unit, { range, nticks: width < 420 ? 4 : 6 }),
   };
 }
 

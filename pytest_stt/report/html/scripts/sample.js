@@ -34,7 +34,7 @@ function normalizedView(sample) {
 
 function answerTable(sample) {
   const rate = sample.unit === "character" ? "WER, per character" : "WER";
-  const names = ["Provider", rate, "Substituted", "Inserted", "Deleted", "Outcome"];
+  const names = ["Provider", rate, "Substituted", "Inserted", "Deleted", "Notes"];
   const rows = sample.answers.map((answer) => {
     const figures = [percent(answer.wer), ...answer.counts.map((count) => `${count ?? "–"}`)];
     const outcome =

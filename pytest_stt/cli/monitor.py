@@ -1,0 +1,69 @@
+"""`pytest-stt monitor`: measurements at random moments, for speed over time."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from pytest_stt.cli import EXIT_FAILED, shared_options
+from pytest_stt.errors import SetupError
+from pytest_stt.recordings import MODES
+from pytest_stt.report.formatting import printable
+from pytest_stt.report.outputs import write_outputs
+from pytest_stt.report.terminal import summary_lines
+from pytest_stt.results import Results
+from pytest_stt.runner.monitor import Monitor
+from pytest_stt.runner.options import DEFAULT_BUDGET, Options
+from pytest_stt.runs import RunFolder
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--provider", action="append", required=True, metavar="P", help="repeatable")
+    add("--dataset", action="append", default=[], metavar="D", help="repeatable; default: demo")
+    add("--mode", choices=MODES, help="default: each mode that the provider has")
+    add("--limit", type=int, metavar="N", help="N samples of each dataset, always the same ones")
+    add(
+        "--budget",
+        type=float,
+        default=DEFAULT_BUDGET,
+        metavar="USD",
+        help="for all the monitoring in this folder, over restarts too; default: %(default)g",
+    )
+    add("--once", action="store_true", help="measure now and exit, as from cron")
+    shared_options.add_gate_options(parser)
+    shared_options.add_baseline_option(parser)
+    shared_options.add_normalizer_options(parser)
+    shared_options.add_output_options(parser)
+
+
+def run(options: Namespace) -> int:
+    monitor = Monitor(
+        options=Options(
+            root=Path.cwd(),
+            providers=tuple(options.provider),
+            datasets=tuple(options.dataset),
+            mode=options.mode,
+            limit=options.limit,
+            gates=tuple(options.gate),
+            slices=tuple(options.slice),
+            baseline=options.baseline,
+            normalizer=options.normalizer,
+            equivalences=tuple(options.equivalence),
+        ),
+        budget=options.budget,
+        say=lambda line: shared_options.print_lines([printable(line)]),
+        publish=lambda results: _publish(results, options),
+    )
+    try:
+        monitor.check()
+        if options.once:
+            return 0 if monitor.once().passed else EXIT_FAILED
+        monitor.forever()
+    except OSError as error:
+        raise SetupError(f"monitoring cannot go on: {error}") from None
+
+
+def _publish(results: Results, options: Namespace) -> None:
+    folder = RunFolder.find(Path.cwd(), results.run.id)
+    shared_options.print_lines([f"run {results.run.id}", *summary_lines(results)])
+    files = {name: getattr(options, name) for name in ("json", "html", "markdown", "csv")}
+    write_outputs(results, run_folder=folder.path, **files)

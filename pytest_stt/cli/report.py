@@ -1,0 +1,73 @@
+"""`pytest-stt report`: the report of a stored run."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from pytest_stt.cli import shared_options
+from pytest_stt.cli.inputs import _refuse_foreign_code
+from pytest_stt.errors import SetupError
+from pytest_stt.report.formatting import printable
+from pytest_stt.report.outputs import write_outputs
+from pytest_stt.report.terminal import summary_lines
+from pytest_stt.results_file import FILE_NAME
+from pytest_stt.runner.stored import load_run
+from pytest_stt.runs import RunFolder
+from pytest_stt.text_files import shown
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "stored",
+        nargs="?",
+        type=shared_options.user_path,
+        metavar="RUN",
+        help="a run's id, its folder or a results.json; default: the latest run",
+    )
+    shared_options.add_output_options(parser)
+    parser.add_argument(
+        "--embed-audio",
+        action="store_true",
+        help="put the recordings in the HTML file, for anyone who gets it to hear",
+    )
+    parser.add_argument(
+        "--normalizer",
+        metavar="N",
+        help="allow the run's own module:attr normalizer, where it is not in this folder",
+    )
+
+
+def run(options: Namespace) -> int:
+    """Exit code 0 says that the report was made, whatever the run's verdict."""
+    if options.embed_audio and not options.html:
+        raise SetupError("--embed-audio needs --html")
+    path = _located(options.stored)
+    folder = RunFolder(path.parent if path.name == FILE_NAME else path)
+    if folder.has_plan and not folder.results.exists():
+        # Opening a killed run scores it, which runs its normalizer.
+        _check_normalizer(path, folder.plan().run.normalizer, options.normalizer)
+    results = load_run(path)
+    _check_normalizer(path, results.run.normalizer, options.normalizer)
+    files = {name: getattr(options, name) for name in ("json", "html", "markdown", "csv")}
+    run_folder = folder.path if folder.has_plan else None
+    write_outputs(results, run_folder=run_folder, embed_audio=options.embed_audio, **files)
+    written = [printable(f"wrote {shown(file)}") for file in files.values() if file]
+    shared_options.print_lines(written or summary_lines(results))
+    return 0
+
+
+def _check_normalizer(path: Path, stored: str, given: str | None) -> None:
+    if given is None:
+        _refuse_foreign_code(shown(path), stored)
+    elif given != stored:
+        raise SetupError(
+            f"{shown(path)} was scored with {stored}. To score it with {given}, use pytest-stt score"
+        )
+
+
+def _located(name: Path | None) -> Path:
+    if name is not None and name.exists():
+        return name
+    # pytest keeps its runs in its rootdir, which may be above the current folder.
+    here = Path.cwd()
+    root = next((folder for folder in (here, *here.parents) if (folder / ".stt").is_dir()), here)
+    return RunFolder.find(root, name).path
