@@ -1,6 +1,5 @@
 """The one place where a user's file becomes text or YAML."""
 
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -29,14 +28,13 @@ def shown(path: Path) -> str:
 
 
 def read_text(path: Path, *, encoding: str | None = None, most_bytes: int = MOST_TEXT_BYTES) -> str:
-    """A file's text, with every line ending as `\\n`. It is Unicode unless `encoding` says not."""
+    """A file's text, with every line ending as `\\n`. It is UTF-8 unless `encoding` says not."""
     try:
         if path.exists() and not path.is_file():
             raise SetupError(f"{shown(path)}: not a regular file")
         if path.stat().st_size > most_bytes:
             raise SetupError(f"{shown(path)}: larger than the limit of {most_bytes >> 20:,} MB")
-        data = path.read_bytes()
-        text = data.decode(encoding or json.detect_encoding(data))
+        text = path.read_text(encoding=encoding or "utf-8-sig")
     except OSError as error:
         raise SetupError(f"{shown(path)}: {error.strerror}") from None
     except UnicodeDecodeError as error:
@@ -45,7 +43,12 @@ def read_text(path: Path, *, encoding: str | None = None, most_bytes: int = MOST
             f"{shown(path)}:{line}: byte {error.object[error.start]:#04x} is not valid "
             f"{error.encoding.upper()}. Save the file with the encoding UTF-8"
         ) from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeError as error:
+        raise SetupError(f"{shown(path)}: {error}") from None
+    if (place := text.find("\0")) >= 0:
+        line = text.count("\n", 0, place) + 1
+        raise SetupError(f"{shown(path)}:{line}: a NUL character, which UTF-8 text does not hold")
+    return text
 
 
 def numbered_lines(text: str, path: Path) -> Iterator[tuple[int, str]]:

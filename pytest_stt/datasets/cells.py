@@ -3,15 +3,18 @@
 import json
 import math
 import re
+import unicodedata
 from typing import Any
 
 from pytest_stt.datasets.listing import RowError
+from pytest_stt.languages import canonical_language
 
 _CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
 _DECIMAL_COMMA = re.compile(r"\d+,\d+")
 _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _CHANNEL_NUMBER = re.compile(r"(\d{1,4})(?:[.,]0+)?")
 _CHANNEL_NAMES = {"a": 0, "l": 0, "left": 0, "b": 1, "r": 1, "right": 1}
+_HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")
 _MACHINE_PATH = re.compile(r"(?:~?/[^/\s][^/\n]*/|[A-Za-z]:[\\/]|\\\\\w|file://)")
 
 
@@ -21,8 +24,11 @@ def quoted(value: object) -> str:
     return text if len(text) <= 120 else f"{text[:60]}...{text[-57:]}"
 
 
-def is_blank(value: object) -> bool:
-    return value is None or (isinstance(value, str) and not value.strip())
+def clean(text: str) -> str:
+    """Trimmed, with each accent in one form, so that what looks equal is equal."""
+    if not text.isascii() and _HALF_CHARACTER.search(text):
+        raise RowError(f"{quoted(text)} holds half of a character, and is not valid Unicode")
+    return unicodedata.normalize("NFC", text.strip())
 
 
 def as_text(value: object, column: str) -> str:
@@ -31,6 +37,15 @@ def as_text(value: object, column: str) -> str:
     if isinstance(value, int | float) and not isinstance(value, bool):
         return str(value)
     raise RowError(f"{column!r} must be text, not {quoted(value)}")
+
+
+def as_language(value: object, column: str) -> str:
+    try:
+        return canonical_language(as_text(value, column))
+    except ValueError:
+        raise RowError(
+            f"{column!r} must be a language such as en, pt-BR or zh, not {quoted(value)}"
+        ) from None
 
 
 def as_seconds(value: object, column: str) -> float:
@@ -89,11 +104,12 @@ def as_field(value: Any, depth: int = 0) -> Any:
     if depth > 20:
         raise RowError("a field is nested deeper than the limit of 20 levels")
     if isinstance(value, str):
-        return re.split(r"[\\/]", value.rstrip("\\/"))[-1] if _MACHINE_PATH.match(value) else value
+        text = clean(value)
+        return re.split(r"[\\/]", text.rstrip("\\/"))[-1] if _MACHINE_PATH.match(text) else text
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
     if isinstance(value, dict):
-        return {str(key): as_field(item, depth + 1) for key, item in value.items()}
+        return {clean(str(key)): as_field(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [as_field(item, depth + 1) for item in value]
     return value if value is None or isinstance(value, int) else str(value)

@@ -24,8 +24,8 @@ USUAL_NAMES: dict[str, tuple[str, ...]] = {
     ),
     "id": ("id", "uttid utteranceid sampleid segmentid"),
     "language": ("language", "lang languagecode locale"),
-    "offset": ("offset start starttime",),
-    "end": ("end endtime",),
+    "offset": ("offset start starttime begin begintime",),
+    "end": ("end endtime stop",),
     "duration": ("duration",),
     "channel": ("channel",),
     "key_terms": ("keyterms",),
@@ -44,8 +44,12 @@ def plain_name(column: str) -> str:
     return re.sub(r"[\W_]+", "", _SECONDS_UNIT.sub("", column.strip().casefold()))
 
 
-def usual_role(column: str) -> str | None:
-    return _RANKS.get(plain_name(column), (None,))[0]
+def roles_among(names: Iterable[str], layout: Layout) -> set[str]:
+    chosen = {plain_name(name): role for role, name in layout.columns.items() if name}
+    plain = set(map(plain_name, names))
+    return {
+        chosen.get(name) or _RANKS[name][0] for name in plain if name in chosen or name in _RANKS
+    }
 
 
 def find_columns(names: Sequence[str], chosen: Mapping[str, str | None]) -> dict[str, str]:
@@ -114,7 +118,7 @@ def _entry(folder: Path, origin: str, row: dict[str, Any], columns: Mapping[str,
     if "text" in given:
         entry.text = cells.as_text(given["text"], columns["text"])
     if "language" in given:
-        entry.language = cells.as_text(given["language"], columns["language"]).strip()
+        _set_language(entry, given["language"], columns["language"], row)
     if "offset" in given or "end" in given:
         _set_span(entry, given, columns)
     if "channel" in given:
@@ -127,6 +131,16 @@ def _entry(folder: Path, origin: str, row: dict[str, Any], columns: Mapping[str,
     else:
         entry.id = default_id(_relative(audio, folder), entry.offset or None, entry.channel)
     return entry
+
+
+def _set_language(entry: Entry, value: object, column: str, fields: dict[str, Any]) -> None:
+    try:
+        entry.language = cells.as_language(value, column)
+    except RowError:
+        # Common Voice's tools fill this column with placeholders too.
+        if column != "locale":
+            raise
+        fields[column] = value
 
 
 def _set_span(entry: Entry, given: Mapping[str, Any], columns: Mapping[str, str]) -> None:

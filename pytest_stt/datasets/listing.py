@@ -1,9 +1,12 @@
 """What a reader is told, and what it gives back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from pytest_stt.errors import SetupError
 
 
 class RowError(Exception):
@@ -41,8 +44,20 @@ class Listing:
     """What the entries' audio paths start from."""
     entries: list[Entry] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-    prepare: Callable[[Sequence[Entry]], None] | None = None
-    """Completes the entries that were chosen, where that costs a download or a read each."""
+    fetch_audio: Callable[[Sequence[Entry]], None] | None = None
+    """Puts the chosen entries' audio on disk, where it has to be downloaded or unpacked."""
+    language: str | None = None
+    revision: str | None = None
+
+    @contextmanager
+    def noting_mistakes(self, origin: str = "") -> Iterator[None]:
+        """A row or a file that is wrong becomes a problem, and reading goes on."""
+        try:
+            yield
+        except RowError as error:
+            self.problems.append(f"{origin}: {error}")
+        except SetupError as error:
+            self.problems.append(str(error))
 
 
 def default_id(path: str, offset: float | None = None, channel: int | None = None) -> str:

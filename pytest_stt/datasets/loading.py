@@ -1,34 +1,152 @@
 """From what `--stt-dataset` names to a Dataset."""
 
+import difflib
+import hashlib
+import heapq
+import os
+from collections.abc import Sequence
 from pathlib import Path
 
-from pytest_stt.datasets.listing import Layout
-from pytest_stt.datasets.readers import json_manifest
+from pytest_stt.datasets import checks, local
+from pytest_stt.datasets.audio_paths import audio_root, find_audio
+from pytest_stt.datasets.cells import as_field, clean, quoted
+from pytest_stt.datasets.description import Description, read_description
+from pytest_stt.datasets.hub.address import NAMED_SETS, Address, parse_address
+from pytest_stt.datasets.listing import Entry, Layout, Listing, RowError
+from pytest_stt.datasets.speaker_labels import without_speaker_labels
 from pytest_stt.errors import SetupError
 from pytest_stt.samples import Dataset, Sample
+from pytest_stt.text_files import shown
 
-_DEMO = Path(__file__).parent / "demo" / "manifest.jsonl"
+_DEMO = Path(__file__).parent / "demo"
+_DESCRIPTIONS = ("dataset.yaml", "dataset.yml")
 
 
 def load_dataset(spec: str, *, base: Path, limit: int | None = None) -> Dataset:
-    path = _DEMO if spec == "demo" else (base / spec).absolute()
-    listing = json_manifest.read(path, Layout())
+    """Read the dataset at a path from `base`, at an `hf://` address, or of a built-in name.
+
+    Mistakes in its rows go in `Dataset.problems`. SetupError if it has no sample to give.
+    """
+    source = _find(spec, base)
+    name, description, home = _default_name(source), Description(), base
+    if isinstance(source, Path) and (file := _description_file(source)):
+        description, home = read_description(file), file.parent
+        source = _find(description.path, home, named_in=file)
+    layout = Layout(description.columns, description.encoding)
+    listing = _read(source, layout, limited=limit is not None)
     if not listing.entries:
-        raise SetupError.listing(listing.problems or [f"{path}: no samples"])
-    samples = tuple(
-        Sample(
-            e.id,
-            listing.folder / e.audio,
-            e.text,
-            e.language or "en",
-            e.offset,
-            e.end,
-            e.channel,
-            e.key_terms,
-            e.fields,
-            e.origin,
-        )
-        for e in listing.entries[:limit]
+        raise SetupError.listing(listing.problems or [f"{spec}: the dataset has no samples"])
+    listing.problems += checks.repeated_ids(listing.entries)
+    listing.problems += checks.overlooked_spans(listing.entries, layout)
+    listing.problems += checks.missing_references(listing.entries, layout)
+    if description.audio_root:
+        root = home / Path(description.audio_root).expanduser()
+    else:
+        root = audio_root(listing.entries, listing.folder, base.resolve())
+    samples = _samples(_choose(listing.entries, limit), listing, root, description)
+    return Dataset(
+        name=description.name or name,
+        samples=samples,
+        weight=description.weight,
+        equivalences=tuple(map(tuple, description.equivalences)),
+        revision=listing.revision,
+        synthetic=description.synthetic or source == _DEMO,
+        problems=tuple(listing.problems),
     )
-    name = path.parent.name if path.stem == "manifest" else path.stem
-    return Dataset(name, samples, synthetic=spec == "demo", problems=tuple(listing.problems))
+
+
+def _find(spec: str, base: Path, named_in: Path | None = None) -> Path | Address:
+    """A built-in name always means the built-in set. `./demo` is a folder of that name."""
+    if spec == "demo":
+        return _DEMO
+    if spec in NAMED_SETS or spec.startswith("hf://"):
+        return parse_address(spec)
+    # Not `resolve`: a link's own name is the dataset's.
+    path = base.absolute() / os.path.expanduser(spec.replace("\\", "/"))  # noqa: PTH111
+    if spec.strip() and os.path.exists(path):  # noqa: PTH110 (`Path.exists` raises on long names)
+        return path.resolve() if path.name == ".." else path.parent.resolve() / path.name
+    choices = ["demo", *NAMED_SETS, *(str(Path(spec).parent / p.name) for p in _beside(path))]
+    near = difflib.get_close_matches(spec, choices, n=1)
+    hint = f"Did you mean {near[0]}?" if near else f"Built in: demo, {', '.join(NAMED_SETS)}"
+    place = f"{shown(named_in)}: " if named_in else ""
+    raise SetupError(f"{place}no dataset {quoted(spec)}: there is no such file or folder. {hint}")
+
+
+def _beside(path: Path) -> list[Path]:
+    try:
+        return list(path.parent.iterdir())
+    except (OSError, ValueError):
+        return []
+
+
+def _description_file(path: Path) -> Path | None:
+    if path.is_dir():
+        return next(filter(os.path.isfile, (path / name for name in _DESCRIPTIONS)), None)
+    return path if path.suffix.lower() in (".yaml", ".yml") else None
+
+
+def _default_name(source: Path | Address) -> str:
+    if isinstance(source, Address):
+        return source.name
+    if source.is_dir():
+        return source.name
+    says_nothing = source.stem.lower() in (*local.MANIFEST_STEMS, "dataset")
+    return source.parent.name if says_nothing or source.name in local.KALDI_FILES else source.stem
+
+
+def _read(source: Path | Address, layout: Layout, *, limited: bool) -> Listing:
+    if isinstance(source, Path):
+        return local.read_path(source, layout)
+    from pytest_stt.datasets.hub.reader import read_address
+
+    return read_address(source, layout, limited=limited)
+
+
+def _choose(entries: Sequence[Entry], limit: int | None) -> Sequence[Entry]:
+    """Those whose ids hash lowest, so the rows' order is no matter and new rows displace few."""
+    if limit is None or limit >= len(entries):
+        return entries
+
+    def rank(index: int) -> bytes:
+        return hashlib.sha256(entries[index].id.encode(errors="replace")).digest()
+
+    return [entries[index] for index in sorted(heapq.nsmallest(limit, range(len(entries)), rank))]
+
+
+def _samples(
+    entries: Sequence[Entry], listing: Listing, root: Path, description: Description
+) -> tuple[Sample, ...]:
+    if listing.fetch_audio:
+        listing.fetch_audio(entries)
+    samples = []
+    language = description.language or listing.language or "en"
+    for entry in entries:
+        with listing.noting_mistakes(entry.origin):
+            samples.append(_sample(entry, root, language, description.speaker_labels))
+    return tuple(samples)
+
+
+def _sample(entry: Entry, root: Path, language: str, has_speaker_labels: bool) -> Sample:
+    audio = find_audio(root, entry.audio)
+    if audio is None:
+        if "://" in entry.audio:
+            raise RowError("the audio is a URL, and those are not fetched. Name a file instead")
+        raise RowError(f"the audio file {shown(root / entry.audio)!r} does not exist")
+    if any(character < " " for character in entry.id):
+        raise RowError(f"the id {quoted(entry.id)} holds a control character")
+    fields = as_field(entry.fields)
+    text = entry.text
+    if text is not None and has_speaker_labels:
+        text = without_speaker_labels(text, str(fields.get("speaker") or ""))
+    return Sample(
+        id=clean(entry.id),
+        audio=audio,
+        text=None if text is None else clean(text),
+        language=entry.language or language,
+        offset=entry.offset,
+        end=entry.end,
+        channel=entry.channel,
+        key_terms=tuple(map(clean, entry.key_terms)),
+        fields=fields,
+        origin=entry.origin,
+    )

@@ -3,19 +3,16 @@
 import json
 import re
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pytest_stt.datasets.cells import quoted
-from pytest_stt.datasets.columns import add_row, find_columns, missing_column
+from pytest_stt.datasets.columns import add_row, find_columns, missing_column, roles_among
 from pytest_stt.datasets.listing import Layout, Listing, RowError
 from pytest_stt.errors import SetupError
 from pytest_stt.text_files import numbered_lines, read_text, shown
 
-_SPACE = re.compile(r"\s*")
-_BETWEEN_OBJECTS = re.compile(r"[\s,]*")
-_WRAPPED_LIST = re.compile(r'\s*\{\s*"\w+"\s*:\s*\[\s*(?=\{)')
+_BETWEEN_VALUES = re.compile(r"(?:[\s,]+|//.*)*+")
 
 
 class _Decimal(float):
@@ -50,47 +47,96 @@ _DECODER = json.JSONDecoder(
 def read(path: Path, layout: Layout) -> Listing:
     text = read_text(path, encoding=layout.encoding)
     listing, name = Listing(path.parent), shown(path)
-
-    @cache
-    def columns_of(keys: tuple[str, ...]) -> dict[str, str]:
-        # In our own form every other field is the user's, whatever it is called.
-        own = {"audio": "audio", "text": "text"} if {"audio", "text"} <= set(keys) else {}
-        columns = find_columns(keys, own | dict(layout.columns))
-        if "audio" not in columns:
-            raise RowError(missing_column("audio", keys, layout))
-        return columns
-
-    rows = _lines(text, path) if _has_an_object_a_line(text) else _document(text, name)
+    known: dict[tuple[str, ...], dict[str, str]] = {}
+    rows = _lines(text, path) if _is_a_value_a_line(text, path) else _document(text, name, layout)
     for place, row in rows:
         try:
             if isinstance(row, Exception):
                 raise RowError(_cause(row))
             if not isinstance(row, dict):
                 raise RowError(f'expected {{"audio": ..., "text": ...}}, not {quoted(row)}')
-            add_row(listing, f"{name}:{place}", row, columns_of(tuple(row)))
+            keys = tuple(row)
+            columns = known.get(keys) or known.setdefault(keys, _columns(keys, layout))
+            add_row(listing, f"{name}:{place}", row, columns)
         except RowError as error:
             listing.problems.append(f"{name}:{place}: {error}")
+    for role, wanted in layout.columns.items():
+        if wanted and known and not any(role in columns for columns in known.values()):
+            listing.problems.append(f"{name}: {missing_column(role, next(iter(known)), layout)}")
     return listing
 
 
-def _has_an_object_a_line(text: str) -> bool:
-    return not re.match(r"\s*(\[|\{[ \t]*\n)", text) and not _WRAPPED_LIST.match(text)
+def _columns(keys: tuple[str, ...], layout: Layout) -> dict[str, str]:
+    # In our own form every other field is the user's, whatever it is called.
+    own = {"audio": "audio", "text": "text"} if {"audio", "text"} <= set(keys) else {}
+    columns = find_columns(keys, own | dict(layout.columns))
+    if "audio" not in columns:
+        raise RowError(missing_column("audio", keys, layout))
+    return columns
+
+
+def _is_a_value_a_line(text: str, path: Path) -> bool:
+    """By the content first, since NeMo calls its JSON Lines `.json`."""
+    first, _, rest = text[_skip(text, 0) :].partition("\n")
+    if path.suffix.lower() == ".json":
+        return first.startswith("{") and first.rstrip(", \t").endswith("}") and bool(rest.strip())
+    return not first.startswith("[") and first.strip() != "{"
 
 
 def _lines(text: str, path: Path) -> Iterator[tuple[int, object]]:
     for number, line in numbered_lines(text, path):
         # Files joined end to end keep their byte-order marks.
         line = line.strip().lstrip("\ufeff").removesuffix(",")
-        if line and not line.startswith(("#", "//")):
+        if line and not line.startswith("//"):
             try:
                 yield number, _DECODER.decode(line)
             except (ValueError, RecursionError) as error:
                 yield number, error
 
 
-def _document(text: str, name: str) -> Iterator[tuple[int, object]]:
-    """The objects of a list, or of several set one after another, each with its first line."""
-    raise SetupError(f"{name}: only JSON Lines is read so far")
+def _document(text: str, name: str, layout: Layout) -> Iterator[tuple[str, object]]:
+    values = list(_values(text, name))
+    rows = _wrapped_rows(values[0][1], layout) if len(values) == 1 else None
+    if rows is not None:
+        values = [(values[0][0], row) for row in rows]
+    shares_a_line = len({line for line, _ in values}) < len(values)
+    for number, (line, value) in enumerate(values, 1):
+        yield f"{line} (item {number})" if shares_a_line else str(line), value
+
+
+def _values(text: str, name: str) -> Iterator[tuple[int, object]]:
+    """The items of a list, or values set one after another, each with its first line."""
+    place = _skip(text, 0)
+    in_list = text.startswith("[", place)
+    place += in_list
+    line, counted = 1, 0
+    while (place := _skip(text, place)) < len(text):
+        line, counted = line + text.count("\n", counted, place), place
+        if in_list and text[place] == "]":
+            in_list, place = False, place + 1
+            continue
+        try:
+            value, place = _DECODER.raw_decode(text, place)
+        except (ValueError, RecursionError) as error:
+            raise SetupError(f"{name}:{getattr(error, 'lineno', line)}: {_cause(error)}") from None
+        yield line, value
+    if in_list:
+        raise SetupError(f"{name}:{line}: not valid JSON: the file ends before the list's ]")
+
+
+def _wrapped_rows(value: object, layout: Layout) -> list[Any] | None:
+    """The rows of `{"samples": [...]}`, or of a mapping from ids to rows."""
+    if not isinstance(value, dict) or not value or "audio" in roles_among(value, layout):
+        return None
+    if all(isinstance(row, dict) for row in value.values()):
+        return [{"id": key} | row for key, row in value.items()]
+    lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    return lists[0] if len(lists) == 1 else None
+
+
+def _skip(text: str, place: int) -> int:
+    between = _BETWEEN_VALUES.match(text, place)
+    return between.end() if between else place
 
 
 def _cause(error: Exception) -> str:

@@ -1,0 +1,83 @@
+"""Mistakes that show only in a whole set. They are found in every row, whatever the limit."""
+
+import difflib
+import re
+from collections.abc import Iterator, Sequence
+
+from pytest_stt.datasets.cells import quoted
+from pytest_stt.datasets.columns import plain_name
+from pytest_stt.datasets.listing import Entry, Layout
+
+_LIKE_TEXT = (
+    "text",
+    "transcript",
+    "sentence",
+    "reference",
+    "utterance",
+    "words",
+    "label",
+    "target",
+)
+_LIKE_START = re.compile(r"start|begin|offset|onset|^from")
+_ENTRIES_TRIED = 50
+
+
+def repeated_ids(entries: Sequence[Entry]) -> Iterator[str]:
+    first: dict[str, Entry] = {}
+    for entry in entries:
+        if (earlier := first.setdefault(entry.id, entry)) is not entry:
+            yield f"{entry.origin}: the id {quoted(entry.id)} is already used at {earlier.origin}"
+
+
+def overlooked_spans(entries: Sequence[Entry], layout: Layout) -> Iterator[str]:
+    """Rows that are parts of one recording must not each send the whole of it."""
+    columns = [name for name in entries[0].fields if _LIKE_START.search(plain_name(name))]
+    if not columns or "offset" in layout.columns:
+        return
+    first: dict[tuple[str, float, int | None], Entry] = {}
+    for entry in entries:
+        earlier = first.setdefault((entry.audio, entry.offset, entry.channel), entry)
+        for column in columns:
+            if earlier.fields.get(column) != entry.fields.get(column):
+                yield (
+                    f"{entry.origin}: the same audio as at {earlier.origin}, with another "
+                    f"{quoted(column)}. Give a span in seconds, in columns called start and end"
+                )
+                return
+
+
+def missing_references(entries: Sequence[Entry], layout: Layout) -> Iterator[str]:
+    without = [entry for entry in entries if entry.text is None]
+    if len(without) < len(entries):
+        for entry in without:
+            yield (
+                f"{entry.origin}: no reference, though other samples have one. "
+                "Give it a transcript, or an empty one for silence"
+            )
+    elif "text" not in layout.columns and (column := _overlooked_text_column(entries)):
+        yield (
+            f"{entries[0].origin}: no text column, though {quoted(column)} could be one. Call it "
+            "'text', or say in a dataset YAML: columns: {text: NAME}, or {text: null} for none"
+        )
+
+
+def _overlooked_text_column(entries: Sequence[Entry]) -> str | None:
+    """A set may have no references, but must not lose them to a column's unusual name."""
+    for entry in entries[:_ENTRIES_TRIED]:
+        for column, value in entry.fields.items():
+            named_like_text = difflib.get_close_matches(plain_name(column), _LIKE_TEXT, cutoff=0.75)
+            if isinstance(value, str) and (named_like_text or _reads_like_speech(value)):
+                return column
+    return None
+
+
+def _reads_like_speech(value: str) -> bool:
+    is_unspaced_script = len(value) >= 6 and sum(map(_is_wide_letter, value[:20])) >= 5
+    return (
+        is_unspaced_script
+        or sum(word[0].isalpha() for word in value.split()) >= 2 + value.istitle()
+    )
+
+
+def _is_wide_letter(character: str) -> bool:
+    return character >= "\u0e00" and character.isalpha()

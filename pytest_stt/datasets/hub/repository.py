@@ -1,0 +1,107 @@
+"""One revision of a repository on the Hub: what it holds, and fetching it."""
+
+import json
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import IO, Any, cast
+
+import huggingface_hub as hub
+from huggingface_hub import constants, errors
+from huggingface_hub.utils import tqdm  # type: ignore[attr-defined]
+
+from pytest_stt.datasets.hub.address import Address
+from pytest_stt.datasets.storage import kept_path, store
+from pytest_stt.errors import SetupError
+
+_DOWNLOADS_AT_ONCE = 8
+_ANSWER_SECONDS = 30
+_CARD_KEYS = ("configs", "language")
+
+
+@dataclass(frozen=True)
+class Repository:
+    name: str
+    commit: str
+    sizes: dict[str, int | None]
+    """Of every file."""
+    card: dict[str, Any]
+    """From the YAML at the top of its README."""
+
+    @property
+    def folder(self) -> Path:
+        """Where huggingface_hub keeps this revision's files."""
+        repository = f"datasets--{self.name.replace('/', '--')}"
+        return Path(constants.HF_HUB_CACHE).absolute() / repository / "snapshots" / self.commit
+
+    def download(self, names: Sequence[str]) -> None:
+        missing = [name for name in dict.fromkeys(names) if not (self.folder / name).exists()]
+        if not missing:
+            return
+        pool = ThreadPoolExecutor(_DOWNLOADS_AT_ONCE)
+        try:
+            with _explaining(self.name):
+                done = pool.map(self._download, missing)
+                progress: Any = tqdm
+                list(progress(done, desc=self.name, total=len(missing), unit="file", leave=False))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _download(self, name: str) -> None:
+        hub.hf_hub_download(self.name, name, repo_type="dataset", revision=self.commit)
+
+    def open(self, name: str) -> IO[bytes]:
+        """A file of which only the parts that are read get downloaded."""
+        if (self.folder / name).exists():
+            return (self.folder / name).open("rb")
+        path = f"datasets/{self.name}@{self.commit}/{name}"
+        with _explaining(self.name):
+            files = hub.HfFileSystem(endpoint=constants.ENDPOINT)
+            return cast("IO[bytes]", files.open(path, "rb", cache_type="none"))
+
+
+def look_up(address: Address) -> Repository:
+    """What the Hub says now or, when it cannot be reached, what it said last."""
+    remembered = (
+        kept_path(f"{constants.ENDPOINT} {address.repository} {address.revision}") / "info.json"
+    )
+    with _explaining(address.repository):
+        try:
+            info = hub.HfApi().dataset_info(
+                address.repository,
+                revision=address.revision,
+                files_metadata=True,
+                timeout=_ANSWER_SECONDS,
+            )
+        except Exception as error:
+            refused = isinstance(error, errors.HfHubHTTPError) and error.response.is_client_error
+            if refused or not remembered.exists():
+                raise
+            return Repository(**json.loads(remembered.read_bytes()))
+    repository = Repository(
+        address.repository,
+        str(info.sha),
+        {file.rfilename: file.size for file in info.siblings or []},
+        {key: info.card_data.get(key) for key in _CARD_KEYS} if info.card_data else {},
+    )
+    store(remembered, json.dumps(asdict(repository), default=str).encode())
+    return repository
+
+
+@contextmanager
+def _explaining(name: str) -> Iterator[None]:
+    sign_in = "Set HF_TOKEN, or run `hf auth login`"
+    try:
+        yield
+    except errors.GatedRepoError:
+        raise SetupError(f"hf://{name} is gated. Accept its terms on the Hub. {sign_in}") from None
+    except errors.RepositoryNotFoundError:
+        raise SetupError(f"hf://{name} is not on the Hub, or is private. {sign_in}") from None
+    except errors.RevisionNotFoundError:
+        raise SetupError(f"hf://{name} has no such revision") from None
+    # The library lets its HTTP client's errors through, and which client that is varies by version.
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise SetupError(f"hf://{name} cannot be fetched from the Hub: {cause}") from None

@@ -1,0 +1,30 @@
+"""Files of `ID VALUE` lines, which Kaldi and LibriSpeech are made of."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from pytest_stt.datasets.cells import quoted
+from pytest_stt.datasets.listing import Layout, Listing
+from pytest_stt.text_files import numbered_lines, read_text, shown
+
+
+class Line(NamedTuple):
+    origin: str
+    value: str
+
+
+def read_keyed(path: Path, layout: Layout, listing: Listing) -> dict[str, Line]:
+    """Each id's line. A repeated id is added to the listing's problems."""
+    lines: dict[str, Line] = {}
+    name = shown(path)
+    for number, line in numbered_lines(read_text(path, encoding=layout.encoding), path):
+        if not line.strip():
+            continue
+        key, *value = line.strip().split(maxsplit=1)
+        if key in lines:
+            listing.problems.append(
+                f"{name}:{number}: the id {quoted(key)} is already used at {lines[key].origin}"
+            )
+        else:
+            lines[key] = Line(f"{name}:{number}", "".join(value))
+    return lines

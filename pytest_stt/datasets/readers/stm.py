@@ -1,0 +1,72 @@
+"""NIST's STM: `FILE CHANNEL SPEAKER START END [<LABELS>] WORDS`, one segment a line."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from pytest_stt.datasets.cells import as_seconds, checked_end
+from pytest_stt.datasets.listing import Entry, Layout, Listing, RowError, default_id
+from pytest_stt.text_files import numbered_lines, read_text, shown
+
+_CHANNELS = {"1": 0, "a": 0, "2": 1, "b": 1}
+_LABELS = re.compile(r"<([^<>\s]*)>(?:\s+|$)")
+_WORD_TAG = re.compile(r"(?<=[^\s\\]);\S+")
+_BRACES = re.compile(r"\{([^{}]*)\}")
+# A hesitation, an optional fragment or tag, and the number of a pronunciation.
+_NO_WORD = re.compile(r"\(?%[^\W\d]\S*|\((?:-\S*|\S*-|<\S*>|\(\))\)")
+_OPTIONAL_WORD = re.compile(r"\((\S+)\)|(\S+)\(\d\)")
+
+
+def read(paths: Sequence[Path], layout: Layout) -> Listing:
+    listing = Listing(paths[0].parent)
+    speakers: dict[str, str] = {}
+    for path in paths:
+        name = shown(path)
+        for number, line in numbered_lines(read_text(path, encoding=layout.encoding), path):
+            with listing.noting_mistakes(f"{name}:{number}"):
+                if entry := _segment(line.strip(), f"{name}:{number}"):
+                    speaker = entry.fields["speaker"]
+                    if speakers.setdefault(entry.id, speaker) != speaker:  # both start at once
+                        entry.id += f"+{speaker}"
+                    listing.entries.append(entry)
+    return listing
+
+
+def _segment(line: str, origin: str) -> Entry | None:
+    """None for a comment, and for time that the format marks as not to be scored."""
+    if not line or line.startswith(";;"):
+        return None
+    parts = line.split(maxsplit=5)
+    if len(parts) < 5:
+        raise RowError("expected FILE CHANNEL SPEAKER START END WORDS")
+    file, side, speaker, start, end, words = (*parts, "")[:6]
+    if speaker.lower() == "inter_segment_gap" or "ignore_time_segment_in_scoring" in words.lower():
+        return None
+    fields = {"speaker": speaker}
+    if labels := _LABELS.match(words):
+        fields["labels"], words = labels[1], words[labels.end() :]
+    offset, channel = as_seconds(start, "start"), _CHANNELS.get(side.lower())
+    return Entry(
+        origin,
+        default_id(file, offset, channel or None),
+        file,
+        _spoken(words),
+        offset=offset,
+        end=checked_end(offset, as_seconds(end, "end")),
+        channel=channel,
+        fields=fields,
+    )
+
+
+def _spoken(words: str) -> str:
+    words = _BRACES.sub(_first_alternative, _WORD_TAG.sub("", words).replace("\\;", ";"))
+    kept = (word for word in words.split() if not _NO_WORD.fullmatch(word))
+    return " ".join(
+        plain[1] or plain[2] if (plain := _OPTIONAL_WORD.fullmatch(word)) else word for word in kept
+    )
+
+
+def _first_alternative(braces: re.Match[str]) -> str:
+    """Of `{ um / uh }`. Nothing where `@` allows that, or for a noise such as `{COUGH}`."""
+    choices = [choice.strip() for choice in braces[1].split("/")]
+    return "" if len(choices) == 1 or "@" in choices else f" {choices[0]} "

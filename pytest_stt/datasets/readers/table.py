@@ -1,0 +1,153 @@
+"""CSV and TSV, as Common Voice, Hugging Face, LJSpeech and spreadsheets write them."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_stt.datasets.audio_paths import AUDIO_SUFFIXES, names_audio
+from pytest_stt.datasets.cells import quoted
+from pytest_stt.datasets.columns import add_row, require_columns, roles_among
+from pytest_stt.datasets.listing import Layout, Listing, RowError
+from pytest_stt.errors import SetupError
+from pytest_stt.text_files import MOST_LINE_CHARACTERS, numbered_lines, read_text, shown
+
+_SEPARATORS = "\t,;|"
+_LINES_SEARCHED_FOR_HEADER = 20
+_HEADERLESS_NAMES = ["audio", "text", "text_normalized"]
+_AUDIO_CELL = re.compile(
+    rf"(?:{'|'.join(map(re.escape, AUDIO_SUFFIXES))})\"? *[{_SEPARATORS}\n]", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class _Header:
+    names: list[str]
+    separator: str
+    lines: int
+    """How many lines come before the first row."""
+
+    @property
+    def quotes_cells(self) -> bool:
+        """Common Voice and LJSpeech never do: a quotation mark there is part of the sentence."""
+        if self.separator == "|":
+            return self.lines > 0
+        return self.separator != "\t" or "client_id" not in self.names
+
+
+def read(path: Path, layout: Layout) -> Listing:
+    lines = [line for _, line in numbered_lines(read_text(path, encoding=layout.encoding), path)]
+    listing, name = Listing(path.parent), shown(path)
+    if not any(map(str.strip, lines)):
+        return listing
+    with _long_cells():
+        header = _find_header(lines, layout)
+        try:
+            _refuse_repeated_names(header.names)
+            columns = require_columns(header.names, layout)
+        except RowError as error:
+            raise SetupError(f"{name}:{header.lines or 1}: {error}") from None
+        for number, cells in _rows(lines, header):
+            origin = f"{name}:{number}"
+            try:
+                add_row(listing, origin, _named(cells, header, columns.get("text")), columns)
+            except RowError as error:
+                listing.problems.append(f"{origin}: {error}")
+    return listing
+
+
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    """The module's own limit is below the transcript of a long recording."""
+    before = csv.field_size_limit(MOST_LINE_CHARACTERS)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(before)
+
+
+def _find_header(lines: Sequence[str], layout: Layout) -> _Header:
+    """The line and separator that give the most known columns. A title may come above it."""
+    candidates = [
+        _Header([cell.strip() for cell in cells], separator, number)
+        for number, line in enumerate(lines[:_LINES_SEARCHED_FOR_HEADER], 1)
+        if line.strip()
+        for separator in _SEPARATORS
+        for cells in csv.reader([line], delimiter=separator, skipinitialspace=True)
+    ] or [_Header([], ",", 1)]
+    top = [header for header in candidates if header.lines == candidates[0].lines]
+    best = max(candidates, key=lambda header: len(roles_among(header.names, layout)))
+    roles = roles_among(best.names, layout)
+    if len(roles) >= 2 or (roles and best in top and not any(map(names_audio, best.names))):
+        return best
+    for first in top:
+        is_ljspeech = first.separator == "|" and len(first.names) in (2, 3)
+        if is_ljspeech or (len(first.names) == 2 and names_audio(first.names[0])):
+            return _Header(_HEADERLESS_NAMES[: 3 if is_ljspeech else 2], first.separator, 0)
+    return max(top, key=lambda header: len(header.names))
+
+
+def _refuse_repeated_names(names: Sequence[str]) -> None:
+    for name, count in Counter(filter(None, names)).items():
+        if count > 1:
+            raise RowError(f"{count} columns are called {quoted(name)}")
+
+
+def _rows(lines: Sequence[str], header: _Header) -> Iterator[tuple[int, list[str]]]:
+    index, quotes_cells = header.lines, header.quotes_cells
+    while index < len(lines):
+        parsed = _quoted_row(lines, index, header) if quotes_cells and '"' in lines[index] else None
+        cells, length = parsed or (lines[index].split(header.separator), 1)
+        if any(map(str.strip, cells)):
+            yield index + 1, cells
+        index += length
+
+
+def _quoted_row(lines: Sequence[str], start: int, header: _Header) -> tuple[list[str], int] | None:
+    """A row's cells and how many lines it takes. None where its quotes are only text."""
+    rest = (f"{lines[index].rstrip(' ')}\n" for index in range(start, len(lines)))
+    reader = csv.reader(rest, delimiter=header.separator, skipinitialspace=True, strict=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        return None
+    # Two unmatched quotes on different rows look like one cell that holds the rows between.
+    if any("\n" in cell and _holds_rows(cell, header.separator) for cell in cells):
+        return None
+    return cells, reader.line_num
+
+
+def _holds_rows(cell: str, separator: str) -> bool:
+    if _AUDIO_CELL.search(cell):
+        return True
+    # Audio named without an extension: each further line opens with a name like `clip_17`.
+    opening = re.compile(rf"[^\s{separator}]*[\d_/][^\s{separator}]*[{separator}]\S")
+    return all(opening.match(line) for line in cell.split("\n")[1:])
+
+
+def _named(cells: list[str], header: _Header, text_column: str | None) -> dict[str, str | None]:
+    names = header.names
+    if len(cells) > len(names) and any(map(str.strip, cells[len(names) :])):
+        cells = _rejoined(cells, header, text_column)
+    row: dict[str, str | None] = {}
+    for name, cell in zip(names, cells, strict=False):
+        if name:
+            row[name] = cell if name == text_column else cell.strip() or None
+        elif cell.strip() and not cell.strip().isdigit():  # pandas writes its index with no name
+            raise RowError(f"{quoted(cell)} is in a column that has no name")
+    return row
+
+
+def _rejoined(cells: list[str], header: _Header, text_column: str | None) -> list[str]:
+    """A row with too many cells is clear only where its text opens with an unmatched quote."""
+    start = header.names.index(text_column) if text_column else None
+    if start is None or not cells[start].lstrip().startswith('"'):
+        raise RowError(
+            f"{len(cells)} cells for {len(header.names)} columns. "
+            f"Put double quotes around a cell that holds {header.separator!r}"
+        )
+    end = start + len(cells) - len(header.names) + 1
+    return [*cells[:start], header.separator.join(cells[start:end]), *cells[end:]]
