@@ -4,6 +4,7 @@ Rates are fractions, times are seconds, and what was not measured is None. A sto
 in every later release, so a new field always has a default.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -111,6 +112,24 @@ class SampleResult:
     @property
     def edits(self) -> int:
         return (self.substitutions or 0) + (self.insertions or 0) + (self.deletions or 0)
+
+    @property
+    def time_to_final(self) -> float | None:
+        """Like the next two, the mean over the sample's pieces."""
+        return _mean(chunk.time_to_final for chunk in self.chunks)
+
+    @property
+    def time_to_first_partial(self) -> float | None:
+        return _mean(chunk.time_to_first_partial for chunk in self.chunks)
+
+    @property
+    def time_to_complete(self) -> float | None:
+        return _mean(chunk.time_to_complete for chunk in self.chunks)
+
+
+def _mean(times: Iterable[float | None]) -> float | None:
+    known = [seconds for seconds in times if seconds is not None]
+    return sum(known) / len(known) if known else None
 
 
 @dataclass(slots=True, kw_only=True)

@@ -10,6 +10,8 @@ from pytest_stt.errors import SetupError
 from pytest_stt.imports import names_object
 from pytest_stt.results import Results, RunInfo
 from pytest_stt.results_file import read_results
+from pytest_stt.runner.stored import load_run
+from pytest_stt.runs import RunFolder
 from pytest_stt.scoring.gates import check_gates, parse_gate
 from pytest_stt.scoring.merging import Part
 from pytest_stt.scoring.normalizer import parse_equivalence
@@ -19,8 +21,17 @@ from pytest_stt.text_files import read_text, shown
 
 
 def read_input(path: Path, *, alone: bool = True) -> Results:
-    """A run folder, a results file or a file of transcripts."""
-    if path.is_dir() or _holds_results(path):
+    """A run's id or folder, a results file or a file of transcripts."""
+    if not path.exists():
+        runs = (run.path for run in RunFolder.all(Path.cwd()) if run.path.name == str(path))
+        path = next(runs, path)
+    if path.is_dir():
+        folder = RunFolder(path)
+        if folder.has_plan and not folder.results.exists():
+            # Opening a killed run scores it, which runs its normalizer.
+            _refuse_foreign_code(shown(path), folder.plan().run.normalizer)
+        return load_run(path)
+    if _holds_results(path):
         return read_results(path)
     return read_transcripts(path, alone=alone)
 

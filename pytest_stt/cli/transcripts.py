@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -44,6 +45,7 @@ def read_transcripts(path: Path, *, alone: bool) -> Results:
         except RowError as error:
             problems.append(f"{shown(path)}:{number}: {error}")
     problems += (f"{shown(path)}:{places[s.cell]}: {_NO_REFERENCE}" for s in _odd_ones(samples))
+    problems += (f"{shown(path)}: {problem}" for problem in _spelled_twice(samples))
     if problems or not samples:
         raise SetupError.listing(problems or [f"{shown(path)}: there are no transcripts in it"])
     started = datetime.now(UTC).isoformat(timespec="seconds")
@@ -55,6 +57,18 @@ def _odd_ones(samples: list[SampleResult]) -> Iterator[SampleResult]:
     for row in grouped(samples, lambda sample: sample.row_key).values():
         if any(sample.reference is not None for sample in row):
             yield from (sample for sample in row if sample.reference is None)
+
+
+def _spelled_twice(samples: list[SampleResult]) -> Iterator[str]:
+    """A slip in a system's name would quietly split its row in two."""
+    names = dict.fromkeys(sample.provider for sample in samples)
+    for first, *others in grouped(names, _loosely).values():
+        for other in others:
+            yield f"the systems {first!r} and {other!r} look like one; spell them alike or apart"
+
+
+def _loosely(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:

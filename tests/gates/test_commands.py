@@ -77,6 +77,7 @@ def test_score_reads_files_as_people_save_them(command, name, change):
         (lines([1]) + "{oops\n", "a.jsonl:2: not JSON Lines"),
         (lines([1]) * 2, "a.jsonl:2: the id '0' is already on line 1"),
         (lines([1]).replace("hypothesis", "text"), "no 'hypothesis' among"),
+        (lines([1], system="acme") + lines([1], system="Acme"), "look like one"),
         (lines([1], duration=0), "'duration' must be"),
         (lines([1], hypothesis=["a"]), "'hypothesis' must be text"),
         (lines([1], language="nonesuch"), "must be a language"),

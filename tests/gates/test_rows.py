@@ -77,6 +77,12 @@ def test_an_unknown_cost_is_never_zero(costs, total):
     assert row_of(*(sample(i, cost=cost) for i, cost in enumerate(costs))).cost == total
 
 
+def test_a_sample_has_the_mean_latency_of_its_timed_pieces():
+    result = streamed("a", piece(0.25), piece(0.75, 2), piece(None, 4, spoiled=True))
+    assert result.time_to_final == result.time_to_first_partial == result.time_to_complete == 0.5
+    assert sample().time_to_final is None
+
+
 def test_a_price_by_processing_time_comes_from_the_samples_usage():
     profiles = {"acme": {"batch": {"price": {"per_processing_second": 0.001}}}}
     billed = sample(duration=60, usage=Usage(processing_seconds=3))

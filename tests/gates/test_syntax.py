@@ -59,6 +59,7 @@ def test_limits_as_people_type_them(text, name, limit):
         ("wer.p95<=8%", "only the latencies"),
         ("time_to_final.p97<=1s", "p95"),
         ("wer[=x]<=8%", "[FIELD=GLOB]"),
+        ("cost<=baseline", "compare price_per_1000_min"),
         ("each.wer<=baseline", "leave out each."),
         ("wer<=8%,cer<=4%", "one gate to"),
         ("wer<=8% whisper:cer<=4%", "one gate to"),

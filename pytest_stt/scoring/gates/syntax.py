@@ -124,6 +124,8 @@ def _with_value(gate: Gate, typed: str) -> Gate:
         return replace(gate, amount=_amount(value, gate.metric, _AMBIGUOUS_FROM))
     if gate.each:
         raise _Mistake("one sample is too little to compare with a baseline, so leave out each.")
+    if gate.metric.name == "cost":
+        raise _Mistake("cost depends on how much was sent, so compare price_per_1000_min")
     if gate.slice_field and gate.metric.per_row:
         raise _Mistake(f"{gate.name} is compared for a whole row, so leave out the slice")
     factor = float(Decimal(relative["before"] or 1) * Decimal(relative["after"] or 1))

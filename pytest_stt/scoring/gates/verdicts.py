@@ -35,7 +35,7 @@ class Judge:
         for gate, verdicts in judged:
             if gate.metric.name in LATENCIES and gate.is_ceiling:
                 for subject, verdict in verdicts:
-                    if subject.row.stand_ins and not excused("stand_ins", subject.row.key, judged):
+                    if subject.row.stand_ins and not _excused("stand_ins", subject.row.key, judged):
                         _fail_for_stand_ins(verdict, subject.row.stand_ins)
         return [
             verdict
@@ -90,7 +90,7 @@ class Judge:
 Judged = Sequence[tuple[Gate, Sequence[tuple[Subject, Verdict]]]]
 
 
-def excused(fault: str, row: RowKey, judged: Judged) -> bool:
+def _excused(fault: str, row: RowKey, judged: Judged) -> bool:
     """Whether gates on the fault bind the row, and it meets them all."""
     outcomes = [
         verdict.passed
