@@ -1,7 +1,7 @@
 """The options that several commands have, and what they do."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -55,12 +55,20 @@ def add_output_options(parser: ArgumentParser) -> None:
         ("markdown", "a summary for a pull request"),
         ("csv", "a table for a spreadsheet"),
     ):
-        parser.add_argument(f"--{name}", type=user_path, metavar="F", help=f"write {content} here")
+        parser.add_argument(f"--{name}", type=_output, metavar="F", help=f"write {content} here")
 
 
 def user_path(text: str) -> Path:
     """A shell leaves the `~` of `--json=~/x` as it is."""
     return Path(text).expanduser()
+
+
+def _output(text: str) -> Path:
+    """In `score --json a.jsonl b.jsonl`, the option was taken for a flag and a.jsonl is input."""
+    path = user_path(text)
+    if path.suffix.lower() in (".jsonl", ".gz") and path.exists():
+        raise ArgumentTypeError(f"this would overwrite {text}; name a file to write")
+    return path
 
 
 def print_lines(lines: Iterable[str]) -> None:

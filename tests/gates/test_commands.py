@@ -95,6 +95,12 @@ def test_a_cut_off_gzip_file_is_refused(command):
     assert command("score", "a.jsonl.gz")[0] == 4
 
 
+def test_an_output_option_taken_for_a_flag_overwrites_no_transcripts(command):
+    files = [saved(name, lines([1])) for name in ("a.jsonl", "b.jsonl")]
+    assert command("score", "--json", *files)[0] == 4
+    assert Path("a.jsonl").read_text(encoding="utf-8") == lines([1])
+
+
 def test_a_null_hypothesis_is_a_failed_sample(command):
     code, output = command("score", saved("a.jsonl", lines([0], hypothesis=None)))
     assert code == 1
