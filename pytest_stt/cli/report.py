@@ -60,7 +60,7 @@ def _check_normalizer(path: Path, stored: str, given: str | None) -> None:
         _refuse_foreign_code(shown(path), stored)
     elif given != stored:
         raise SetupError(
-            f"{shown(path)} was scored with {stored}. To score it with {given}, use pytest-stt score"
+            f"{shown(path)} was scored with {stored}. Use pytest-stt score to change that"
         )
 
 

@@ -105,8 +105,9 @@ class Monitor:
         self._check_budget(ledger)
         left = max(0.0, round(self.budget - ledger.spent, 9))
         try:
-            with ledger.charging(self.options, self._subject, self.now()):
+            with ledger.charging(self.options.root, self._subject, self.now()) as charge:
                 results = self.measure(replace(self.options, concurrency=1, budget=left), self.say)
+                charge.run = results.run.id
         except SetupError as error:
             spent = f" ({self._spending(ledger)})" if ledger.spent else ""
             raise SetupError(str(error).replace("--stt-", "--") + spent) from None

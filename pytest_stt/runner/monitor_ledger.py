@@ -11,7 +11,6 @@ from filelock import FileLock
 from pydantic import TypeAdapter, ValidationError
 
 from pytest_stt.errors import SetupError
-from pytest_stt.runner.options import Options
 from pytest_stt.runs import RunFolder
 from pytest_stt.text_files import shown
 from pytest_stt.writing import write_text
@@ -30,8 +29,9 @@ class OpenCharge:
 
     subject: str
     at: float
-    providers: list[str]
     after_run: str
+    run: str | None = None
+    """Known once the measurement has ended."""
 
 
 @dataclass
@@ -43,16 +43,16 @@ class Ledger:
     open_charge: OpenCharge | None = None
 
     @contextmanager
-    def charging(self, options: Options, subject: str, now: float) -> Iterator[None]:
+    def charging(self, root: Path, subject: str, now: float) -> Iterator[OpenCharge]:
         """The charge is saved before anything is sent, so even a killed measurement is paid for."""
-        runs = RunFolder.all(options.root)
+        runs = RunFolder.all(root)
         latest = runs[-1].path.name if runs else ""
-        self.open_charge = OpenCharge(subject, now, list(options.providers), latest)
-        self.save(options.root)
+        self.open_charge = OpenCharge(subject, now, latest)
+        self.save(root)
         try:
-            yield
+            yield self.open_charge
         finally:
-            self.settle(options.root)
+            self.settle(root)
 
     def settle(self, root: Path) -> None:
         if (charge := self.open_charge) is None:
@@ -98,10 +98,8 @@ def _path(root: Path) -> Path:
 
 
 def _folder_of(charge: OpenCharge, root: Path) -> RunFolder | None:
-    """The first run since the charge was opened that is like a monitor's."""
-    for folder in RunFolder.all(root):
-        if folder.path.name > charge.after_run:
-            options = folder.plan().options
-            if (options.get("providers"), options.get("concurrency")) == (charge.providers, 1):
-                return folder
-    return None
+    """Without its id, the first run since the charge that was made one request at a time."""
+    if charge.run:
+        return RunFolder.find(root, charge.run)
+    later = (folder for folder in RunFolder.all(root) if folder.path.name > charge.after_run)
+    return next((folder for folder in later if folder.plan().options.get("concurrency") == 1), None)

@@ -1,6 +1,7 @@
 // Laying out every provider's words under the reference. The edits were found in Python.
 
 const WORD_SIZE = 14;
+const LABEL_SIZE = 13;
 const CELL_PADDING = 12;
 const LINE_ROW_HEIGHT = 26;
 const DELETED = "—";
@@ -59,11 +60,11 @@ function wordCell({ text, kind }) {
 }
 
 function lineTable(columns, labels) {
-  const rows = labels.map((label, row) =>
+  const rows = labels.map(({ full, short }, row) =>
     element(
       "tr",
       {},
-      element("th", { scope: "row", dir: "ltr", title: label }, element("span", {}, label)),
+      element("th", { scope: "row", dir: "ltr", title: full }, element("span", {}, short)),
       columns.map((column) => wordCell(column[row])),
     ),
   );
@@ -75,12 +76,13 @@ function alignmentView(words, answers) {
   const columns = alignedColumns(words, answers);
   const view = element("div", { class: "alignment" });
   onWidth(view, () => {
-    const widest = Math.max(...labels.map((label) => textWidth(label, pageFont(13))));
-    const labelWidth = Math.min(widest + 4, view.clientWidth * 0.3);
+    const widest = Math.max(...labels.map((label) => textWidth(label, pageFont(LABEL_SIZE))));
+    const labelWidth = Math.min(widest + 4, view.clientWidth * 0.34);
     view.style.setProperty("--label-width", `${labelWidth}px`);
     view.style.setProperty("--line-height", `${labels.length * LINE_ROW_HEIGHT}px`);
     const lines = wrappedColumns(columns, view.clientWidth - labelWidth - CELL_PADDING);
-    view.replaceChildren(...lines.map((line) => element("div", {}, lineTable(line, labels))));
+    const fitted = labels.map((full) => ({ full, short: shortened(full, labelWidth, LABEL_SIZE) }));
+    view.replaceChildren(...lines.map((line) => element("div", {}, lineTable(line, fitted))));
   });
   return view;
 }

@@ -34,7 +34,7 @@ function tradeoffFigure({ unit, axis, points }, width) {
   const [across, down] = [width - margin.l - margin.r, height - margin.t - margin.b];
   const [right, top] = ["x", "y"].map((key) => Math.max(...points.map((p) => p[key])) * 1.15 || 1);
   const [left, bottom] = [-right * 0.03, -top * 0.03];
-  const names = points.map((point) => shortened(point.label, across * 0.55));
+  const names = points.map((point) => shortened(point.label, across * 0.55, CHART_TEXT));
   const pixels = points.map((point, index) => ({
     x: ((point.x - left) / (right - left)) * across,
     y: ((top - point.y) / (top - bottom)) * down,
@@ -121,7 +121,7 @@ function sharesFigure({ labels, parts }, width) {
   }));
   const layout = { ...rowLayout(labels, width), ...legendAbove(), barmode: "stack" };
   layout.height += width < 420 ? 60 : 30;
-  layout.xaxis = valueAxis("rate", { range: [0, 1] });
+  layout.xaxis = valueAxis("rate", { range: [0, 1], dtick: 0.25 });
   return { traces, layout };
 }
 
@@ -170,7 +170,7 @@ function trendFigure({ unit, lines }, width) {
 
 function legendAbove() {
   const legend = { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", traceorder: "normal" };
-  return { showlegend: true, legend };
+  return { showlegend: true, legend: { ...legend, maxheight: 1000 } };
 }
 
 const FIGURES = {

@@ -1,4 +1,4 @@
-// Building elements. Strings become text nodes, so a transcript is never read as markup.
+// Building and measuring elements. Strings become text nodes, so a transcript is never markup.
 
 function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
@@ -24,6 +24,17 @@ function textWidth(text, font) {
 
 function pageFont(size) {
   return `${size}px ${getComputedStyle(document.body).fontFamily}`;
+}
+
+// Provider names tend to differ at their ends, so the middle goes.
+function shortened(text, width, size) {
+  const font = pageFont(size);
+  const letters = [...text];
+  let label = text;
+  for (let kept = Math.min(letters.length, 80); kept > 4 && textWidth(label, font) > width; kept--) {
+    label = [...letters.slice(0, kept / 2), "…", ...letters.slice(-kept / 2)].join("");
+  }
+  return label;
 }
 
 // Calls `draw` once the node has a width, and again whenever that changes.

@@ -3,7 +3,7 @@
 const AXIS_UNITS = {
   rate: { tickformat: ".2~%" },
   dollars: { tickprefix: "$", tickformat: ",.4~f" },
-  seconds: { ticksuffix: " s" },
+  seconds: { ticksuffix: "s", tickformat: "~s" },
   factor: { ticksuffix: "x", tickformat: ",.4~f" },
 };
 const CHART_TEXT = 12;
@@ -22,17 +22,6 @@ function literal(text) {
 
 function tooltip(...lines) {
   return lines.flat().map(literal).join("<br>");
-}
-
-// Provider names tend to differ at their ends, so the middle goes.
-function shortened(text, width) {
-  const letters = [...text];
-  const font = pageFont(CHART_TEXT);
-  let label = text;
-  for (let kept = Math.min(letters.length, 80); kept > 4 && textWidth(label, font) > width; kept--) {
-    label = [...letters.slice(0, kept / 2), "…", ...letters.slice(-kept / 2)].join("");
-  }
-  return label;
 }
 
 function valueAxis(unit, more = {}) {
@@ -55,7 +44,7 @@ function rowLayout(labels, width) {
     height: labels.length * ROW_HEIGHT + 44,
     yaxis: {
       tickvals: labels.map((_, row) => row),
-      ticktext: labels.map((label) => literal(shortened(label, width * 0.4))),
+      ticktext: labels.map((label) => literal(shortened(label, width * 0.4, CHART_TEXT))),
       range: [labels.length - 0.5, -0.5],
       ticklabelstandoff: 8,
       fixedrange: true,
@@ -92,7 +81,7 @@ function drawPlot(node, { traces, layout }) {
     hoverlabel: { bgcolor: colour("card"), bordercolor: colour("line"), align: "left" },
   };
   base.hoverlabel.font = base.font;
-  Plotly.newPlot(node, traces, { ...base, ...layout }, { displayModeBar: false });
+  Plotly.newPlot(node, traces, { ...base, ...layout }, { displayModeBar: false, showTips: false });
 }
 
 // `figure(width)` gives the traces and layout. Each chart is drawn in a task of its own, so the

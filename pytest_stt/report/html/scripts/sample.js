@@ -52,7 +52,7 @@ function answerTable(sample) {
 
 function percent(rate) {
   if (rate === null) return "–";
-  return `${(rate * 100).toFixed(rate > 0 && rate < 0.001 ? 3 : 1)}%`;
+  return `${(rate * 100).toFixed(2)}%`;
 }
 
 function samplePanel(sample, raw) {

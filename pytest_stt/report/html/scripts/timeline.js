@@ -1,11 +1,11 @@
 // A stream's timeline: the end of speech, the signal, the partials and the finals.
 
 const MARKS = {
-  partial: { name: "Partial", symbol: "circle-open", size: 7, colour: "series-0" },
-  final: { name: "Final", symbol: "diamond", size: 11, colour: "series-2" },
-  speech_end: { name: "End of speech", symbol: "line-ns-open", size: 20, colour: "text" },
-  signal: { name: "Signal", symbol: "triangle-down", size: 9, colour: "series-1", lift: 0.3 },
-  acknowledged: { name: "Acknowledged", symbol: "x-thin-open", size: 7, colour: "muted" },
+  partial: { name: "Partial", key: "○", symbol: "circle-open", size: 7, tone: "series-0" },
+  final: { name: "Final", key: "◆", symbol: "diamond", size: 11, tone: "series-2" },
+  speech_end: { name: "End of speech", key: "|", symbol: "line-ns-open", size: 18, tone: "text" },
+  signal: { name: "Signal", key: "▼", symbol: "triangle-down", size: 9, tone: "series-1", lift: 0.33 },
+  acknowledged: { name: "Acknowledged", key: "×", symbol: "x-thin-open", size: 7, tone: "muted" },
 };
 const TOOLTIP_LETTERS = 70;
 
@@ -24,23 +24,24 @@ function timelineFigure(piece, width) {
   const marks = piece.streams.flatMap((stream, row) =>
     stream.marks.map(([at, kind, text]) => ({ at, kind, text, row })),
   );
-  const traces = Object.entries(MARKS).map(([kind, { name, symbol, size, lift = 0, ...style }]) => {
+  const traces = Object.entries(MARKS).map(([kind, { name, symbol, size, tone, lift = 0 }]) => {
     const some = marks.filter((mark) => mark.kind === kind);
     return {
       name,
       mode: "markers",
       x: some.map((mark) => mark.at),
       y: some.map((mark) => mark.row - lift),
-      marker: { symbol, size, color: colour(style.colour), line: { width: kind === "final" ? 0 : 1.4 } },
+      marker: { symbol, size, color: colour(tone), line: { color: colour(tone), width: 1.3 } },
       hovertext: some.map((mark) => markTooltip({ name, ...mark })),
       hoverinfo: "text",
     };
   });
-  const layout = { ...rowLayout(piece.streams.map((s) => s.provider), width), ...legendAbove() };
-  layout.height += piece.streams.length * 10 + (width < 600 ? 70 : 30);
+  const layout = { ...rowLayout(piece.streams.map((s) => s.provider), width), dragmode: "zoom" };
+  layout.height += piece.streams.length * 10;
   layout.yaxis.showgrid = true;
   layout.yaxis.gridcolor = colour("grid");
-  layout.xaxis = valueAxis("seconds", { zeroline: false, autorangeoptions: { include: piece.start } });
+  layout.xaxis = valueAxis(null, { ticksuffix: " s", fixedrange: false, zeroline: false });
+  layout.xaxis.autorangeoptions = { include: piece.start };
   return { traces, layout };
 }
 
@@ -55,6 +56,14 @@ function eventList(piece) {
   );
   list.append(element("div", { class: "scroll" }, element("table", {}, rows)));
   return list;
+}
+
+function markKey() {
+  const entries = Object.values(MARKS).map(({ name, key, tone }) =>
+    element("span", {}, element("b", { style: `color: var(--${tone})` }, key), ` ${name}`),
+  );
+  const hint = element("span", {}, "Drag to zoom in, double-click to zoom out");
+  return element("p", { class: "note marks" }, entries, hint);
 }
 
 function timelineView(packed) {
@@ -72,5 +81,5 @@ function timelineView(packed) {
     if (pieces.length > 1) heading.append(element("label", {}, "Piece", choice));
     show(pieces[0]);
   });
-  return element("div", { class: "timeline" }, heading, body);
+  return element("div", { class: "timeline" }, heading, markKey(), body);
 }

@@ -1,0 +1,59 @@
+"""Small scored runs, made without any provider."""
+
+from pydantic import TypeAdapter
+
+from pytest_stt.recordings import Recording, Stream, Take, TimedEvent
+from pytest_stt.results import Chunk, DatasetInfo, RunInfo, SampleResult
+from pytest_stt.results_file import write_results
+from pytest_stt.runs import RunFolder, RunPlan
+from pytest_stt.scoring.samples import Scorer
+from pytest_stt.scoring.summary import summarize
+
+
+def sample(provider, id, reference, hypothesis, *, speed=None, **more):
+    """Ten seconds of audio, in batch mode unless told otherwise."""
+    chunks = [Chunk(start=0, end=10, response_time=10 / speed)] if speed else []
+    defaults = {"mode": "batch", "dataset": "calls", "duration": 10.0, "concurrency": 1}
+    return SampleResult(
+        provider=provider,
+        id=id,
+        reference=reference,
+        hypothesis=hypothesis,
+        **defaults | {"chunks": chunks} | more,
+    )
+
+
+def scored(samples, *, baseline=None, complete=True, fingerprint="same", **info):
+    ids = {(each.dataset, each.id) for each in samples}
+    datasets = [
+        DatasetInfo(name=name, samples=sum(d == name for d, _ in ids), fingerprint=fingerprint)
+        for name in sorted({dataset for dataset, _ in ids})
+    ]
+    defaults = {"id": "run", "started": "2027-03-01T09:00:00+00:00", "datasets": datasets}
+    run = RunInfo(**defaults | info)
+    scorer = Scorer(run)
+    for each in samples:
+        scorer.score(each)
+    return summarize(run, samples, complete=complete, baseline=baseline)
+
+
+def priced(per_minute):
+    return {"price": {"per_audio_minute": per_minute, "as_of": "2027-02-01", "source": "a list"}}
+
+
+def streamed(provider, id, events, *, start=0.0, speech_end=2.0, signalled=True):
+    """The recording of one three-second piece, from (seconds, kind, text) events."""
+    stream = Stream([TimedEvent(*event) for event in events], speech_end - start, signalled)
+    take = Take(start, start + 3, speech_end, stream=stream)
+    return Recording(provider, "streaming", "calls", id, [take])
+
+
+def stored(root, results, *, samples=(), recordings=()):
+    """A run's folder, as a run leaves it."""
+    folder = RunFolder.create(root)
+    results.run.id = folder.path.name
+    folder.write_plan(RunPlan(results.run, {"calls": list(samples)}, {}))
+    lines = [TypeAdapter(Recording).dump_json(each) + b"\n" for each in recordings]
+    folder.journal.write_bytes(b"".join(lines))
+    write_results(results, folder.results)
+    return folder.path
