@@ -7,7 +7,7 @@ from functools import cache
 
 from text_to_num import alpha2digit
 
-from pytest_stt.scoring.normalizer.vocabulary import word_table
+from pytest_stt.scoring.normalizer.vocabulary import word_set, word_table
 
 # Units first become symbols, or the `cent` of `pour cent` would be read as 100.
 # The other entries are forms that the library does not know.
@@ -23,11 +23,35 @@ _BEFORE_READING = {
 }
 LANGUAGES_WITH_NUMBER_WORDS = frozenset(_BEFORE_READING)
 
+# After a number, a unit's name is written as its symbol.
+_UNITS = {
+    "de": word_table(
+        "kilometer=km, meter=m, zentimeter=cm, millimeter=mm, kilogramm=kg, gramm=g, grad=°"
+    ),
+    "es": word_table(
+        """kilómetros=km, metros=m, centímetros=cm, milímetros=mm, kilogramos=kg, gramos=g,
+        grados=°, horas=h"""
+    ),
+    "fr": word_table(
+        """kilomètres=km, mètres=m, centimètres=cm, millimètres=mm, kilogrammes=kg, grammes=g,
+        degrés=°, heures=h"""
+    ),
+}
+_GLUED_UNIT = re.compile(r"(?<=\d)([kcm]?m|k?g|h)(?![^\W\d])")
+
 _SCALES = {
     "de": {"tausend": 3, "million": 6, "millionen": 6, "milliarde": 9, "milliarden": 9},
     "es": {"mil": 3, "millón": 6, "millones": 6, "mil millones": 9},
     "fr": {"mille": 3, "million": 6, "millions": 6, "milliard": 9, "milliards": 9},
 }
+_ABOVE_ONE = 1.5
+_LOW_NUMBERS = {
+    "de": word_set("null eins erste erstem ersten erster erstes"),
+    "es": word_set("cero uno primer primera primero"),
+    "fr": word_set("zéro premier première"),
+}
+_ONE_UNIT = re.compile(r"\b(?:un|ein|einem|einen)(?= [%$€])")
+_LONE_ONE = re.compile(r"(?<![^ ])1(?![^ .,]|[.,]\d)")
 _DECIMAL_WORDS = {"de": "komma", "es": "coma", "fr": "virgule"}
 _HYPHEN_IN_WORD = re.compile(r"(?<=[^ ])-")
 _FRENCH_ORDINAL = re.compile(r"(?<=\d)(?:i?[èe]me|è)(?=s?\b)")
@@ -37,12 +61,27 @@ _BLOCK_WORDS = 200
 
 def read_numbers(text: str, language: str) -> str:
     forms = _BEFORE_READING[language]
-    text = " ".join(_HYPHEN_IN_WORD.sub(" ", text).split())
+    text = " ".join(_GLUED_UNIT.sub(r" \1 ", _HYPHEN_IN_WORD.sub(" ", text)).split())
     text = _any_of(*forms).sub(lambda form: forms[form[0]], text)
     text = _multiply_numerals(text, language)
-    text = " ".join(alpha2digit(block, language, 0) for block in _blocks(text.split(), language))
+    blocks = (alpha2digit(block, language, _ABOVE_ONE) for block in _blocks(text.split(), language))
+    text = _read_ones(" ".join(blocks), language)
+    units = _UNITS[language]
+    text = re.sub(
+        rf"(\d[., ]+)({_any_of(*units).pattern})", lambda unit: f"{unit[1]}{units[unit[2]]}", text
+    )
     # Ordinals come back with marks that the text's own have lost.
     return _FRENCH_ORDINAL.sub("e", text).replace("º", "o").replace("ª", "a")
+
+
+def _read_ones(text: str, language: str) -> str:
+    """Read a lone 0 or 1, but leave the articles, whose gender is heard."""
+    text = _any_of(*_LOW_NUMBERS[language]).sub(
+        lambda word: alpha2digit(word[0], language, 0), text
+    )
+    text = _ONE_UNIT.sub("1", text)
+    # French has one word for the article and the number.
+    return _LONE_ONE.sub("un", text) if language == "fr" else text
 
 
 @cache

@@ -17,15 +17,22 @@ _KEPT = "%+&@"
 _SPECIAL = {
     **dict.fromkeys("‐‑‒–−", "-"),
     **dict.fromkeys("ـ", ""),  # only stretches an Arabic word
-    "٪": " % ", "٫": ".", "٬": ",", "ё": "е", "ʼ": " ", "°": " ° ", "⁄": " ",
+    "٪": " % ",
+    "٫": ".",
+    "٬": ",",
+    "ё": "е",
+    "ʼ": " ",
+    "°": " ° ",
+    "⁄": " ",
     **{mark: mark for mark in ".,-"},
     **{symbol: f" {symbol} " for symbol in _KEPT},
 }
 # A sign and the marks inside a number stay. All other punctuation goes.
 _WORD = re.compile(r"(?:(?<![^ ])-(?=\d))?(?:\d[.,](?=\d)|[^\s.,-])+")
+_FRACTION = re.compile("[¼-¾⅐-⅞]")
 _GROUPS = r"(?<![\d.,])[1-9]\d{{0,2}}(?:[{marks}]\d{{3}})+(?!\d)"
 _GROUPED = {marks: re.compile(_GROUPS.format(marks=marks)) for marks in (". ", ", ", "., ")}
-_CURRENCY_FIRST = re.compile(r"(?<![^ ])(?<!\d )([$€£]) (-?\d[\d.,]*)(?![^ ])")
+_CURRENCY_FIRST = re.compile(r"(?<![^ ])(?<![\d$€£] )([$€£]) (\d[\d.,]*)(?![^ ]| [$€£])")
 
 
 class _Folding(dict[int, str]):
@@ -45,7 +52,8 @@ def other_words(text: str, language: str) -> list[str]:
     if language in LANGUAGES_WITH_NUMBER_WORDS:
         text = read_numbers(_ungrouped(text, language), language)
     text = _ungrouped(" ".join(_WORD.findall(text)), language)
-    text = _CURRENCY_FIRST.sub(r"\2 \1", text)
+    if language in LANGUAGES_WITH_NUMBER_WORDS:
+        text = _CURRENCY_FIRST.sub(r"\2 \1", text)
     # `2.5` and `2,5` are one number.
     return (
         text.replace(".", ",") if language in _DECIMAL_COMMA else text.replace(",", ".")
@@ -53,7 +61,8 @@ def other_words(text: str, language: str) -> list[str]:
 
 
 def _plain(text: str, language: str) -> str:
-    text = unicodedata.normalize("NFKC", text.replace("™", " "))
+    # NFKC would run these into the word before them: 2½ is not 21/2.
+    text = unicodedata.normalize("NFKC", _FRACTION.sub(r" \g<0>", text.replace("™", " ")))
     if language in ("tr", "az"):
         text = text.replace("I", "ı").replace("İ", "i")
     folded = unicodedata.normalize("NFKC", text.casefold()).translate(_FOLDING)

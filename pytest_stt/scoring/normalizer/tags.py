@@ -8,6 +8,7 @@ from pytest_stt.scoring.normalizer.vocabulary import word_set
 _MARKUP = re.compile(r"\blanguage [A-Za-z_-]{1,30} ?<asr_text>|<(?![\s\d$=-])[^<>]{1,200}>")
 _BRACKETED = re.compile(r"\[[^\[\]]{1,100}\]:?|\([^()]{1,100}\)|\{[^{}]{1,100}\}|\*[^*]{1,40}\*")
 _WORD = re.compile(r"[^\W\d_]+")
+_INFLECTED = re.compile(r"(..+?)(?:ing|(?<=[shz])es|s)")
 _TIMESTAMP = re.compile(r"\d+:\d\d:\d\d|^\[0\d:\d\d")
 _SPEAKER = re.compile(
     r"""\W* (?:(?:new|male|female|unknown|unidentified|second|another)[ _])*
@@ -17,11 +18,13 @@ _SPEAKER = re.compile(
     re.VERBOSE,
 )
 
-_GAPS = word_set(
-    """inaudible unintelligible indiscernible indistinct incomprehensible unclear crosstalk silence
-    silent pause blank overlap overlapping redacted bleep bleeped censored expletive unk noise sil
-    foreign untranscribed garbled muffled phonetic ph sic interruption"""
+_UNHEARD = word_set(
+    """inaudible unintelligible indiscernible indistinct incomprehensible crosstalk pause
+    overlapping untranscribed garbled"""
 )
+_GAPS = _UNHEARD | word_set("silence overlap redacted bleep bleeped expletive noise interruption")
+# With another word these may be speech: `(foreign exchange)`, `(leave blank)`.
+_GAPS_ALONE = word_set("unclear silent blank censored unk sil foreign muffled phonetic ph sic")
 _SOUNDS = word_set(
     """alarm applaud applause audio babble bang bark beep bell blare blow boo breath breathe burp
     buzz buzzer chant chatter cheer chew chime chirp chuckle clack clang clank clap clatter click
@@ -42,12 +45,14 @@ _SOUNDS = word_set(
 # These name a sound only beside another word: `[door closes]`, but not `(closed)`.
 _EVENTS = word_set(
     """opens opening closes closing shuts shutting talking speaking speaks talk speech voices
-    conversation playing plays running passing passes starts drops disconnects cuts breaking breaks"""
+    conversation playing plays running passing passes starts drops disconnects cuts breaking
+    breaks"""
 )
 _SOURCES = word_set(
     """door doors window car cars engine train plane phone line call audio recording tape radio tv
-    water glass people crowd audience children background cross no side overlapping simultaneous
-    multiple foreign non video signal connection piano guitar"""
+    water glass people crowd audience children background cross side simultaneous multiple foreign
+    non video signal connection piano guitar dog dogs cat baby bird birds tires tyres keys papers
+    chair microphone mic clock machine printer keyboard motor helicopter"""
 )
 _TRAILING = word_set(
     """in the background distance distant nearby outside again continues fades stops ends starts
@@ -77,34 +82,38 @@ def _is_annotation(span: str) -> bool:
         return _TIMESTAMP.search(span) is not None
     if _SPEAKER.fullmatch(span) or (span.endswith(":") and len(words) <= 3):
         return True
-    return len(words) <= _MOST_WORDS and _names_sound(words)
+    return len(words) <= _MOST_WORDS and (_names_sound(words) or _is_caption(span, words))
 
 
 def _names_sound(words: list[str]) -> bool:
     if words[0] == "no":
-        return words[1:] in (
-            ["audio"],
-            ["speech"],
-            ["sound"],
-            ["response"],
-            ["audible", "response"],
-        )
-    if not _ONLY_IN_SPEECH.isdisjoint(words) or words[0] in ("the", "a", "and", "with", "in", "on"):
+        return len(words) > 1 and words[-1] in ("audio", "speech", "sound", "response")
+    if not _ONLY_IN_SPEECH.isdisjoint(words) or words[0] in ("and", "with", "in", "on"):
         return False
-    if not _GAPS.isdisjoint(words[:1] + words[-1:]) or words[0] in ("speaking", "speaks"):
+    if words[0] in ("a", "the"):
+        return len(words) > 2 and _is_inflected_sound(words[-1])
+    if words[0] in _UNHEARD or words[0] in ("speaking", "speaks") or words[:2] == ["sound", "of"]:
         return True
     if words[0] in _SOURCES and not _EVENTS.isdisjoint(words[1:]):
         return True
     # `[dog barking loudly]` and `[laughs at own joke]`, but not `(wind power)`.
     named = [word for word in words if word not in _TRAILING and not word.endswith("ly")]
-    if named and (named[-1] in _SOUNDS or named[-1] in _GAPS or _is_inflected_sound(named[-1])):
-        return True
-    return any(map(_is_inflected_sound, words[:2])) or words[:2] == ["sound", "of"]
+    if not named:
+        return False
+    is_gap = named[-1] in _GAPS or (len(named) == 1 and named[0] in _GAPS_ALONE)
+    return is_gap or named[-1] in _SOUNDS or any(map(_is_inflected_sound, (*words[:2], named[-1])))
+
+
+def _is_caption(span: str, words: list[str]) -> bool:
+    """A source of sound with any verb, in square brackets: `[dog yaps]`."""
+    is_verb = len(words) == 2 and words[1].endswith(("s", "ing")) and words[1] not in AUXILIARIES
+    return span[0] == "[" and words[0] in _SOURCES and is_verb
 
 
 def _is_inflected_sound(word: str) -> bool:
-    for ending in ("s", "es", "ing"):
-        stem = word.removesuffix(ending)
-        if stem != word and not {stem, stem + "e", stem[:-1]}.isdisjoint(_SOUNDS | _GAPS):
-            return True
-    return False
+    inflected = _INFLECTED.fullmatch(word)
+    if inflected is None:
+        return False
+    stem = inflected[1]
+    stems = {stem, stem + "e", stem[:-1] if stem[-1] == stem[-2] else stem}
+    return not stems.isdisjoint(_SOUNDS | _GAPS)

@@ -1,5 +1,7 @@
 """The default rules for English: tokenize once, then three passes and the compounds."""
 
+from functools import lru_cache
+
 from pytest_stt.scoring.normalizer.english.compounds import join_compounds
 from pytest_stt.scoring.normalizer.english.contractions import settle_verb
 from pytest_stt.scoring.normalizer.english.fillers import drop_filler
@@ -24,6 +26,7 @@ def english_words(text: str) -> list[str]:
     return join_compounds([token.text for token in english_tokens(text)])
 
 
+@lru_cache(maxsize=1)  # a reference is read for its words, then for its exact words
 def english_tokens(text: str) -> list[Token]:
     """The normalized tokens, before compounds are joined."""
     tokens = tokenize(text)

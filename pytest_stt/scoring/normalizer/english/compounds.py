@@ -39,16 +39,17 @@ _WITH_FUNCTION_WORD = frozenset(
     _pairs("log check sign plug add opt walk buy lock drive trade built", "in ins")
     | _pairs("log sign add", "on ons")
     | _pairs("in", "box boxes bound line flow flows house store flight app patient patients")
-    | _pairs("on", "line site going board boarded boarding shore screen stage call")
+    | _pairs("in", "service depth network person")
+    | _pairs("on", "line site going board boarded boarding shore screen stage call demand")
     | _pairs("any some every", "thing where place")
     | _pairs("my your him her it our them", "self selves")
     | _pairs("stand near drive fly", "by")
     | _pairs("by", "pass passed product products law laws")
     | _pairs("i", "phone phones pad pads pod pods")
     | _listed(
-        """per cent, any more, any time, any body, every body, some body, some day, some how,
-        for ever, where by, there by, well being, you tube, x ray, x rays, t shirt, t shirts,
-        cap ex, op ex, fed ex, linked in, to morrow, to night, good bye, ring tone, ring tones"""
+        """per cent, any more, any time, some day, some how, for ever, where by, there by, to do,
+        well being, know how, you tube, whats app, linked in, x ray, x rays, t shirt, t shirts,
+        cap ex, op ex, fed ex, to morrow, to night, key ring, git hub"""
     )
 )
 # The solid form is a word with another meaning.
@@ -56,27 +57,31 @@ _FALSE_FRIENDS = frozenset(
     _pairs(
         "re",
         """sign signs signed signing cover covers covered covering form forms formed forming sent
-        create creation lease leased leasing press pressed serve served sort sorted count counted
+        creation lease leased leasing press pressed serve served sort sorted count counted
         mark marked treat treated pair paired fuse fused solve solved collect collected lay prove
         strain dress present presented tire tired side bound petition""",
     )
-    | _pairs("over", "time look see come take took head due age ages")
-    | _pairs("under", "stand stood go take taken cover age")
+    | _pairs("over", "time look see come take took")
+    | _pairs("under", "stand stood go take taken")
     | _pairs("up", "set right hold")
     | _pairs("out", "standing come look law rage")
     | _listed(
-        """co op, un ionized, pre date, ex it, ex press, de fault, de crease, pro long, pro test,
+        """co op, un ionized, ex press, de fault, de crease, pro long, pro test, after noon,
         mean time, green house, black bird, black board, blue bird, black berry, blue berry,
-        high light, high way, light house, short age, short hand, long hand, break fast, cup board,
-        butter fly, car go, man go, man date, man kind, leg end, kid nap, cap size, don key,
-        mush room, rest rain, tar get, bud get, ear nest, sea sons, good will,
-        gentle man, gentle men, grand child, sweet heart, new port, read just, mode rate,
-        sup port, off end, off ending, off spring, down right"""
+        high light, high way, light house, short hand, long hand, break fast, cup board, butter fly,
+        man date, man kind, leg end, kid nap, cap size, mush room, rest rain, ear nest, read just,
+        gentle man, gentle men, grand child, sweet heart, new port, mode rate, off end, off ending,
+        off spring, down right"""
     )
 )
 
 _COMMON = 30_000
-_INNER_CAPITAL = re.compile(r"(?<=[a-z]{3})(?=[A-Z])|(?<=[A-Za-z][a-z])(?=[A-Z][A-Za-z])")
+_INNER_CAPITAL = re.compile(
+    r"(?<=[a-z]{3})(?=[A-Z])|(?<=[A-Za-z][a-z])(?=[A-Z][A-Za-z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{3})"
+)
+# These seldom open a word by chance, so what follows needs only to look like one: `biopharma`.
+_SURE_PREFIXES = word_set("anti bio cyber hyper inter intra micro multi nano non pre semi ultra")
+_LIKE_A_WORD = re.compile(r"(?:[^aeiou]?|[cpst]h|[bcfgpt][lr])[aeiou].{2,}")
 _SURNAME = re.compile(r"(?:Ma?c|D[aeiu]|L[aeo]|Van|Fitz)[A-Z][a-z]+")
 
 
@@ -141,11 +146,13 @@ def _solid_forms() -> frozenset[str]:
 
 
 def _are_words(first: str, second: str) -> bool:
-    if first in ("non", "multi"):
+    if first in _SURE_PREFIXES and _LIKE_A_WORD.fullmatch(second):
         return True
     if first in _PREFIXES:
         return second in ranks() if len(second) > 4 else _is_common(second)
-    return _is_common(first) and _is_common(second)
+    # Rare short words abound, and would cut up most surnames.
+    rare = [part for part in (first, second) if not _is_common(part)]
+    return not rare or (len(rare) == 1 and len(rare[0]) > 4 and rare[0] in ranks())
 
 
 def _is_common(word: str) -> bool:

@@ -13,7 +13,7 @@ SLURRED = word_table(
 _IRREGULAR = word_table(
     """won't=will not, can't=can not, shan't=shall not, ain't=aint, let's=let us,
     i'ma=i am going to, 'cause=because, 'em=them, 'til=until, 'bout=about, 'tis=it is,
-    'twas=it was, d'you=do you"""
+    'twas=it was, d'you=do you, 'n=and"""
 )
 _ENDINGS = word_table("n't=not, 're=are, 've=have, 'll=will, 'm=am, 'd='d")
 _TAKE_A_VERB = word_set(

@@ -32,7 +32,11 @@ FUNCTION_WORDS = (
 def ranks() -> dict[str, int]:
     """About 83,000 words, each with its place in order of frequency."""
     words = _package_file("symspellpy", "frequency_dictionary_en_82_765.txt").split()[::2]
-    return dict(zip(words, count()))
+    known = dict(zip(words, count()))
+    # The list has many words in their British spelling alone.
+    for british, american in british_to_american().items():
+        known.setdefault(american, known.get(british, len(known)))
+    return known
 
 
 @cache

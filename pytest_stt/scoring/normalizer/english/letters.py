@@ -16,21 +16,22 @@ def join_letters(tokens: list[Token], place: int, output: list[Token]) -> int:
     if not run:
         output.append(tokens[place])
         return place + 1
-    if is_number(tokens[place - 1]) and [letter.text for letter in run[:2]] in (
-        ["a", "m"],
-        ["p", "m"],
-    ):
-        if len(run) == 2 or (len(run) == 3 and run[2].kind == "a_or_i"):
-            output += [*letters_tokens(run[0].text + "m", run[1].gap), *run[2:]]
-            return end
+    if is_number(tokens[place - 1]) and _is_meridiem(run):
+        output += [Token(run[0].text + "m", gap=run[1].gap), *run[2:]]
+        return end
     first, last = _spelled_part(run)
-    if _spells(run[first:last]):
+    opens_code = len(run) == 2 and run[0].gap == run[1].gap == " " and is_number(tokens[end])
+    if _spells(run[first:last]) or (opens_code and run[0].kind == "letter" and run[1].text == "i"):
         word = letters_tokens("".join(letter.text for letter in run[first:last]), run[last - 1].gap)
         for token in word:
             token.spelled = True
         run[first:last] = word
     output += run
     return end
+
+
+def _is_meridiem(run: list[Token]) -> bool:
+    return "".join(letter.text for letter in run) in ("am", "ami", "ama", "pmi", "pma")
 
 
 def _letters_from(tokens: list[Token], start: int) -> tuple[list[Token], int]:
@@ -73,7 +74,7 @@ def _spelled_part(run: list[Token]) -> tuple[int, int]:
 
 
 def _stands_apart(edge: Token, neighbour: Token, outer: Token, inner: Token) -> bool:
-    """Whether `a` or `I` differs from the letters in case, or in the gap that parts it from them."""
+    """Whether `a` or `I` differs from the letters in case, or in the gap that parts them."""
     if edge.kind != "a_or_i" or outer.gap == "-":
         return False
     if edge.capital != neighbour.capital and (edge.text == "i") == edge.capital:

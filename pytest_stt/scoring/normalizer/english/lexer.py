@@ -32,7 +32,7 @@ _CURRENCY = r"$£¤¥\u20a0-\u20cf"
 _LETTER = r"[A-Za-z\u00c0-\u209f\u20d0-\u2211\u2213-\U0010ffff]"
 _PIECE = re.compile(
     rf"""
-      (?P<initials> [A-Za-z] (?:\.[A-Za-z](?!{_LETTER}))+ (?:\.?'s\b)? )
+      (?P<initials> (?:Ph|[A-Za-z]) (?:\.[A-Za-z](?!{_LETTER}))+ (?:\.?'s\b)? )
     | (?P<numeral> {NUMERAL} )
     | (?P<symbol> [+]/- | km/h\b | [+&@_=%¢°] | \#(?=\d)
         | (?: (?<![^\s(\["'=:{_CURRENCY}])- | (?<!\d)− ) (?=[{_CURRENCY}]?\.?\d) )
@@ -42,6 +42,7 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _SPACED_DASH = re.compile(rf" [-–] (?=[{_CURRENCY}]?\d)")
+_DETACHED_ENDING = re.compile(r"(?<=\w) (?=(?:['’](?:s|re|ll|ve|d|m|t)|n['’]t)(?![\w'’-]))", re.I)
 _PLAIN_GAPS: dict[str, Gap] = {"": " ", ",": ",", ".": ".", "?": "."}
 
 
@@ -59,6 +60,8 @@ _tokens_of = _Chunks().__getitem__
 def tokenize(text: str) -> list[Token]:
     if " - " in text or " – " in text:
         text = _SPACED_DASH.sub("-", text)
+    if " '" in text or " ’" in text or " n'" in text:
+        text = _DETACHED_ENDING.sub("", text)
     return [*chain.from_iterable(map(_tokens_of, text.split())), *PADDING]
 
 
@@ -88,7 +91,7 @@ def _mark_code_letters(tokens: list[Token]) -> None:
 def _gap(between: str) -> Gap:
     if not between:
         return ""
-    if between in ("-", "−"):
+    if between in ("-", "−", ".-"):
         return "-"
     if "." in between or "?" in between or "!" in between:
         return "."

@@ -2,19 +2,21 @@
 
 from pytest_stt.scoring.normalizer.english.dictionary import FUNCTION_WORDS
 from pytest_stt.scoring.normalizer.english.tokens import Token, is_number, runs_on
-from pytest_stt.scoring.normalizer.vocabulary import word_table
+from pytest_stt.scoring.normalizer.vocabulary import word_set, word_table
 
 ALWAYS_IN_FULL = word_table(
     """mr=mister, mrs=missus, prof=professor, jr=junior, sr=senior, esq=esquire, capt=captain,
     lt=lieutenant, sgt=sergeant, asst=assistant, mt=mount, ave=avenue, rd=road, blvd=boulevard,
     hwy=highway, pkwy=parkway, ln=lane, vs=versus, etc=et cetera, etcetera=et cetera, ltd=limited,
-    dept=department, approx=approximately, pct=percent, dotcom=dot com, lb=pounds, lbs=pounds"""
+    dept=department, approx=approximately, pct=percent, dotcom=dot com, lb=pounds, lbs=pounds,
+    ii=two, iii=three, vii=seven, viii=eight"""
 )
 _TITLE_OR_ROAD = {"st": ("saint", "street"), "dr": ("doctor", "drive")}
 # Each of these is also a word or a name, so it takes a full stop and a name to make it a title.
 _BEFORE_A_NAME = word_table(
     "gov=governor, sen=senator, pres=president, rev=reverend, hon=honorable, col=colonel"
 )
+_NO_NAMES = FUNCTION_WORDS | word_set("hello hi hey thanks dear okay sorry ask call see tell")
 TITLES = frozenset(_TITLE_OR_ROAD) | frozenset(_BEFORE_A_NAME)
 
 
@@ -43,4 +45,4 @@ def _ends_road_name(tokens: list[Token], place: int, name_follows: bool) -> bool
 
 
 def _is_name(token: Token) -> bool:
-    return token.capital and token.text not in FUNCTION_WORDS
+    return token.capital and token.text not in _NO_NAMES

@@ -2,9 +2,9 @@
 
 from pytest_stt.scoring.normalizer.english.numbers.cardinals import below_hundred
 from pytest_stt.scoring.normalizer.english.numbers.names import CURRENCY_MARKS, SIGNS
-from pytest_stt.scoring.normalizer.english.numbers.number import Number, shifted
+from pytest_stt.scoring.normalizer.english.numbers.number import Number, shifted, with_cents
 from pytest_stt.scoring.normalizer.english.numbers.units import MEASURES
-from pytest_stt.scoring.normalizer.english.numbers.values import read_value
+from pytest_stt.scoring.normalizer.english.numbers.values import read_part_below_one, read_value
 from pytest_stt.scoring.normalizer.english.tokens import Token, is_number, runs_on
 from pytest_stt.scoring.normalizer.vocabulary import word_table
 
@@ -22,7 +22,7 @@ def read_amount(
 ) -> Number | None:
     """`after_money` is for the second end of `$30-35M`."""
     place, negative, currency = _read_opening(tokens, start)
-    number = read_value(tokens, place, after_digit=after_digit and place == start)
+    number = read_value(tokens, place, after_digit=after_digit and place == start, unit=currency)
     if number is None:
         return None
     if number.form == "value":
@@ -30,9 +30,8 @@ def read_amount(
         if tokens[number.end].text in _UNIT_WORDS:
             _read_unit(tokens, number, after_money)
         if number.is_money:
-            _read_cents(tokens, number)
-            _read_money_tail(tokens, number)
-    elif currency or (negative and number.form != "fraction"):
+            _read_rest_of_money(tokens, number)
+    elif currency or (negative and number.form == "ordinal"):
         return None
     number.negative = negative
     number.first, number.gap = tokens[place], tokens[number.end - 1].gap
@@ -79,18 +78,29 @@ def _currency_after(tokens: list[Token], place: int) -> str:
     token = tokens[place]
     is_attached = tokens[place - 1].gap == "" and token.gap != ""
     if token.text in CURRENCY_MARKS and not is_attached:
-        following = tokens[place + 1]
-        if is_number(following) or (following.text in SIGNS and token.gap == ""):
+        is_signed = tokens[place + 1].text in SIGNS and token.gap == ""
+        if is_number(tokens[place + 1 + is_signed]):
             return ""
     return _CURRENCIES.get(token.text, "")
 
 
-def _read_money_tail(tokens: list[Token], money: Number) -> None:
-    """The multiplier of `$5M`, and the currency written twice in `$5 million dollars`."""
+def _read_rest_of_money(tokens: list[Token], money: Number) -> None:
+    _read_multipliers(tokens, money)
+    money.text = with_cents(money.text)
+    read_part_below_one(tokens, money)
+    _read_cents(tokens, money)
+    _read_multipliers(tokens, money)
+
+
+def _read_multipliers(tokens: list[Token], money: Number) -> None:
+    """The `M` of `$5M`. A unit that is written twice, as in `$5 million dollars`, was said once."""
     power = 0
     while True:
         word = tokens[money.end].text
-        if word not in _MULTIPLIERS and _currency_after(tokens, money.end) != money.unit:
+        is_repeat = _currency_after(tokens, money.end) == money.unit or (
+            word in _HUNDREDTHS and not money.is_whole
+        )
+        if word not in _MULTIPLIERS and not is_repeat:
             break
         power += _MULTIPLIERS.get(word, 0)
         money.end += 1

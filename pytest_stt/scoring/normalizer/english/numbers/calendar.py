@@ -4,7 +4,7 @@ import re
 
 from pytest_stt.scoring.normalizer.english.numbers.names import ordinal
 from pytest_stt.scoring.normalizer.english.numbers.number import Number, Phrase
-from pytest_stt.scoring.normalizer.english.numbers.units import MERIDIEMS
+from pytest_stt.scoring.normalizer.english.numbers.units import MERIDIEMS, TIMES_OF_DAY
 from pytest_stt.scoring.normalizer.english.tokens import Token
 from pytest_stt.scoring.normalizer.vocabulary import word_set
 
@@ -23,7 +23,8 @@ def mark_day(phrase: Phrase) -> None:
     day = phrase[0]
     if not isinstance(day, Number) or not day.is_digit_group or day.negative:
         return
-    if day.text in _DAYS and not _opens_year(day, phrase[1:5]):
+    is_hour = len(phrase) > 1 and phrase[1].text in TIMES_OF_DAY
+    if day.text in _DAYS and not is_hour and not _opens_year(day, phrase[1:5]):
         day.text, day.form = ordinal(day.text), "ordinal"
 
 

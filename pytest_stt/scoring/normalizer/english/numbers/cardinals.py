@@ -37,7 +37,7 @@ def read_cardinal(tokens: list[Token], start: int) -> Reading | None:
 
 def read_scales(tokens: list[Token], place: int) -> tuple[int, int]:
     """The power of ten of `million` or `hundred thousand`, and the place after it."""
-    total = last = 0
+    total, last = 0, SCALES.get(tokens[place - 1].text, 0)
     while (power := _scale_at(tokens, place)) > last:
         total, last, place = total + power, power, place + 1
     return total, place
@@ -50,7 +50,7 @@ def digit_at(tokens: list[Token], place: int) -> str:
         return "0"
     if token.kind == "cardinal" and BELOW_HUNDRED.get(token.text, 10) < 10:
         return str(BELOW_HUNDRED[token.text])
-    return token.text if token.kind == "digits" and len(token.text) == 1 else ""
+    return token.text if token.kind in ("digits", "clock") and len(token.text) == 1 else ""
 
 
 def below_hundred(tokens: list[Token], place: int) -> Reading | None:
@@ -70,7 +70,8 @@ def _scale_at(tokens: list[Token], place: int) -> int:
     """The power of a scale word that carries on the number before it. A comma is a hesitation."""
     power = SCALES.get(tokens[place].text, 0)
     before = tokens[place - 1]
-    return power if power and before.gap != "." and before.kind != "ordinal" else 0
+    is_ended = before.kind == "ordinal" or (before.gap == "." and before.text != "a")
+    return 0 if is_ended else power
 
 
 def _group(tokens: list[Token], place: int) -> Reading | None:
@@ -99,7 +100,9 @@ def _multiple(tokens: list[Token], place: int) -> Reading | None:
 
 def _with_tail(tokens: list[Token], hundreds: int, place: int) -> Reading:
     start = _tail_start(tokens, place)
-    tail = below_hundred(tokens, start) if start and runs_on(tokens[place - 1]) else None
+    if start is None or not runs_on(tokens[place - 1]):
+        return Reading(hundreds, place)
+    tail = below_hundred(tokens, start)
     if tail and _scale_at(tokens, tail.end) == 2:
         # `two hundred fifty two hundred`: the last word opens the next number.
         tail = Reading(tail.value // 10 * 10, start + 1) if tail.end - start == 2 else None
@@ -110,16 +113,19 @@ def _with_tail(tokens: list[Token], hundreds: int, place: int) -> Reading:
 
 def _next_group(tokens: list[Token], place: int) -> Reading | None:
     start = _tail_start(tokens, place)
-    group = _group(tokens, start) if start and tokens[start].text not in SCALES else None
+    if start is None or tokens[start].text in SCALES:
+        return None
+    group = _group(tokens, start)
     if group is None or group.value == 0:
         return None
     is_large = group.value >= 100 or _scale_at(tokens, group.end) > 0
     if tokens[place - 1].gap == ",":  # `two thousand, three hundred`, but not `in 2000, five left`
         return group if is_large and tokens[start].kind == "cardinal" else None
-    is_own_amount = (
-        tokens[group.end].text in ("percent", "point") and tokens[place - 1].text != "thousand"
-    )
-    return None if is_own_amount and not is_large else group
+    if is_large or tokens[place - 1].text == "thousand":
+        return group
+    # `five million and ten percent`, `five million third quarter`
+    is_own_amount = tokens[group.end].text in ("percent", "point")
+    return None if is_own_amount or tokens[group.end - 1].kind == "ordinal" else group
 
 
 def _tail_start(tokens: list[Token], place: int) -> int | None:

@@ -57,7 +57,8 @@ def join_digit_groups(phrase: Phrase) -> Phrase:
     for place, item in enumerate(phrase):
         previous = phrase[place - 1] if place else None
         is_open = isinstance(previous, Number) and previous.is_digit_group
-        joins = _is_group(item) or (isinstance(item, Number) and item.form == "decade")
+        is_decade = isinstance(item, Number) and item.form == "decade" and not item.negative
+        joins = _is_group(item) or is_decade
         runs.append(runs[-1] if is_open and joins else place)
     joined: Phrase = []
     for start, run in groupby(runs):

@@ -45,7 +45,7 @@ class Number:
         sign = "-" if self.negative else ""
         if self.is_money:
             return sign + self.unit + with_cents(self.text)
-        return sign + self.text + self.unit
+        return sign + (_trimmed(self.text) + "%" if self.unit else self.text)
 
 
 Phrase = list[Number | Token]
@@ -54,8 +54,11 @@ Phrase = list[Number | Token]
 
 def shifted(digits: str, power: int) -> str:
     """The number times a power of ten."""
-    plain = format(Decimal(f"{digits}e{power}"), "f")
-    return plain.rstrip("0").rstrip(".") if "." in plain else plain
+    return _trimmed(format(Decimal(f"{digits}e{power}"), "f"))
+
+
+def _trimmed(digits: str) -> str:
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits
 
 
 def with_cents(digits: str) -> str:

@@ -1,5 +1,7 @@
 """The rule for numbers: read those that stand together, relate them, and write them out."""
 
+import re
+
 from pytest_stt.scoring.normalizer.english.numbers.amounts import read_amount
 from pytest_stt.scoring.normalizer.english.numbers.calendar import (
     MONTHS,
@@ -17,6 +19,7 @@ from pytest_stt.scoring.normalizer.english.numbers.names import ONE_PART, SCALES
 from pytest_stt.scoring.normalizer.english.numbers.number import Number, Phrase
 from pytest_stt.scoring.normalizer.english.numbers.ranges import read_range_hyphens, share_units
 from pytest_stt.scoring.normalizer.english.numbers.units import (
+    AS_LETTER,
     IN_FULL,
     MEASURES,
     MERIDIEMS,
@@ -27,6 +30,7 @@ from pytest_stt.scoring.normalizer.english.numbers.units import (
 from pytest_stt.scoring.normalizer.english.tokens import EDGE, Token
 
 _LINKS = ("to", "and")
+_READ_WITH_A = re.compile(r"1(?:00|000)(?:000)*")
 
 
 def write_numbers(tokens: list[Token], start: int, output: list[Token]) -> int:
@@ -42,7 +46,9 @@ def write_numbers(tokens: list[Token], start: int, output: list[Token]) -> int:
         output[-1] = Token(MONTHS[before.text])
         mark_day(phrase)
     if len(phrase) > 1:
-        phrase = share_units(join_digit_groups(phrase), before)
+        # An end of a range must not join its neighbour, and a joined number may be an end.
+        phrase = share_units(join_digit_groups(share_units(phrase, before)), before)
+    _drop_article(phrase, output)
     _write(phrase, output)
     return end
 
@@ -66,10 +72,10 @@ def _read_number(tokens: list[Token], place: int, phrase: Phrase) -> Number | No
     previous = phrase[-1] if phrase else None
     linked = phrase[-2] if len(phrase) > 1 and phrase[-1].text in _LINKS else None
     low = previous if previous is not None and previous.gap == "-" else linked
-    if isinstance(linked, Number) and linked.is_whole and phrase[-1].text == "and":
-        if fraction := _read_mixed_fraction(tokens, place):
-            phrase.pop()
-            return fraction
+    follows_whole = isinstance(linked, Number) and linked.is_whole and phrase[-1].text == "and"
+    if follows_whole and (fraction := _read_mixed_fraction(tokens, place)):
+        phrase.pop()
+        return fraction
     number = read_amount(
         tokens,
         place,
@@ -92,22 +98,33 @@ def _read_mixed_fraction(tokens: list[Token], place: int) -> Number | None:
 
 def _read_measure(tokens: list[Token], number: Number, phrase: Phrase) -> int:
     place = number.end
-    if tokens[place].text == "o" and tokens[place + 1].text == "clock":
-        place += 1
-        unit = "oclock"
-    else:
-        unit = tokens[place].text
-    if unit not in MEASURES:
+    unit = tokens[place].text
+    if unit == "o" and tokens[place + 1].text == "clock":
+        place, unit = place + 1, "oclock"
+    if unit not in MEASURES or tokens[place].kind in ("ordinal", "lead"):
         return place
-    if unit == "oclock" and tokens[place + 1].text in MERIDIEMS:
-        place += 1
-        unit = tokens[place].text
+    following = tokens[place + 1]
     name = (SINGULARS if number.text == "1" and unit in SINGULARS else IN_FULL).get(unit, unit)
-    if name == "degrees" and tokens[place + 1].text in TEMPERATURE_SCALES:
-        place += 1
-        name = f"degrees {TEMPERATURE_SCALES[tokens[place].text]}"
+    if unit == "oclock" and following.text in MERIDIEMS:
+        place, name = place + 1, following.text
+    elif name == "degrees" and following.text in TEMPERATURE_SCALES:
+        place, name = place + 1, f"degrees {TEMPERATURE_SCALES[following.text]}"
+    elif unit in AS_LETTER and following.kind != "letter" and not number.unit:
+        name = AS_LETTER[unit]
     phrase.append(Token(name, gap=tokens[place].gap))
     return place + 1
+
+
+def _drop_article(phrase: Phrase, output: list[Token]) -> None:
+    """`a $100 bill` is read `a hundred dollar bill`. The `A` of a code such as `A100` stays."""
+    number = phrase[0]
+    if not isinstance(number, Number) or number.negative or not _READ_WITH_A.fullmatch(number.text):
+        return
+    is_measured = len(phrase) > 1 and phrase[1].text in MEASURES and len(phrase[1].text) > 2
+    # Between two groups of digits, the `a` is all that keeps them apart.
+    is_free = is_measured and not any(token.kind == "digits" for token in output[-2:])
+    while output and output[-1].text == "a" and (is_free or not number.is_digit_group):
+        output.pop()
 
 
 def _write(phrase: Phrase, output: list[Token]) -> None:

@@ -1,7 +1,9 @@
 """Ranges: the hyphen that is read as `to`, and the unit that both ends share."""
 
+from decimal import Decimal
+
 from pytest_stt.scoring.normalizer.english.numbers.names import SCALES
-from pytest_stt.scoring.normalizer.english.numbers.number import Number, Phrase, shifted, with_cents
+from pytest_stt.scoring.normalizer.english.numbers.number import Number, Phrase, shifted
 from pytest_stt.scoring.normalizer.english.numbers.units import MEASURES, MERIDIEMS, TIMES_OF_DAY
 from pytest_stt.scoring.normalizer.english.tokens import Token, is_number, runs_on
 
@@ -33,7 +35,8 @@ def _is_range(phrase: Phrase, low_place: int, high_place: int, tokens: list[Toke
         and phrase[low_place - 1].gap == "-"
     )
     if in_chain or low.form != "value" or high.form != "value":
-        return False
+        # `2-3 quarters` has been read as far as the fraction that its words also are.
+        return not in_chain and low.is_whole and high.form == "fraction"
     unit = tokens[high.end].text
     if "clock" in (low.first.kind, high.first.kind) or unit in TIMES_OF_DAY:
         return True
@@ -53,7 +56,7 @@ def _has_unit(low: Number, high: Number, tokens: list[Token]) -> bool:
 
 
 def share_units(phrase: Phrase, before: Token) -> Phrase:
-    """Give both ends of each range the scale, and only the last end the unit."""
+    """Give both ends of each range the scale and the symbol, and only the last a unit in words."""
     repeated: set[int] = set()
     for link in range(len(phrase) - 2, 0, -1):
         high, word = phrase[link + 1], phrase[link].text
@@ -80,19 +83,13 @@ def _is_same_measure(first: str, second: str) -> bool:
 
 
 def _share(low: Number, high: Number) -> None:
-    if low.unit and high.unit and low.unit != high.unit:
-        return
-    if low.unit == "%" and not high.unit:
+    # `up 5% to 10` may be a rise and a level, and `gave $5 to 2 people` is no range either.
+    if low.unit and low.unit != high.unit and (high.unit or not low.is_money):
         return
     if power := _shared_power(low, high):
         low.text = shifted(low.text, power)
-    if low.is_money and not high.unit:
-        if low.size >= high.size:
-            return
-        high.unit = low.unit
-    if high.is_money:
-        low.text = with_cents(low.text)
-    low.unit = ""
+    if high.unit or low.size < high.size:
+        low.unit = high.unit = low.unit or high.unit
 
 
 def _shared_power(low: Number, high: Number) -> int:
@@ -106,6 +103,6 @@ def _shared_power(low: Number, high: Number) -> int:
     power = power or high.spoken_power
     if not power:
         return 0
-    count = Number(shifted(high.text, -power), 0).size
+    count = Decimal(shifted(high.text, -power))
     is_near = low.size < 2 * count and (power > 3 or count <= 10 * low.size)
     return power if is_near and low.size != count else 0

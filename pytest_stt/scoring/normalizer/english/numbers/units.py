@@ -21,6 +21,12 @@ _FIXED = word_table(
 IN_FULL = _FIXED | {
     form: name + "s" for symbol, name in _SYMBOLS.items() for form in (symbol, name, name + "s")
 }
+# One letter after a number may as well be part of a code, so here the word gives way.
+AS_LETTER = {
+    name + ending: name[0]
+    for name in ("gram", "meter", "liter", "volt", "watt")
+    for ending in ("", "s")
+}
 TEMPERATURE_SCALES = word_table("c=celsius, f=fahrenheit")
 MERIDIEMS = ("am", "pm")
 TIMES_OF_DAY = (*MERIDIEMS, "oclock")
@@ -34,6 +40,6 @@ MEASURES = (
     frozenset((*IN_FULL, *_FIXED.values(), *TIMES_OF_DAY))
     | _COUNTED
     | {name + "s" for name in _COUNTED}
-    | word_set("inch inches centuries people bucks basis bps fold x g m l k celsius fahrenheit")
-) - {"second", "point"}
+    | word_set("inch inches centuries people bucks basis bps fold x g m l k v w celsius fahrenheit")
+)
 SINGULARS = word_table("min=minute, hr=hour, yr=year")

@@ -16,7 +16,7 @@ from pytest_stt.scoring.normalizer.english.numbers.names import (
     ordinal,
 )
 from pytest_stt.scoring.normalizer.english.numbers.number import Number, shifted
-from pytest_stt.scoring.normalizer.english.tokens import Token, runs_on
+from pytest_stt.scoring.normalizer.english.tokens import Token, is_number, runs_on
 
 _PLURAL_YEARS = {
     ("two", "thousands"): "2000s",
@@ -27,27 +27,32 @@ _GOES_ON = frozenset(("point", "and", "one", "1", "1/2", *SCALES, *ONE_PART, *PA
 _MAKES_AN_AMOUNT = frozenset(("percent", "point", *SCALES))
 
 
-def read_value(tokens: list[Token], place: int, *, after_digit: bool) -> Number | None:
+def read_value(tokens: list[Token], place: int, *, after_digit: bool, unit: str) -> Number | None:
     token = tokens[place]
     if token.kind == "suffixed":
         text = f"{DECADES[token.text]}s" if token.text in DECADES else token.text
         return Number(text, place + 1, "decade" if text.endswith("s") else "ordinal")
     if token.kind == "fraction":
         return Number(token.text, place + 1, "fraction")
+    if token.text in SCALES and tokens[place - 1].text == "point":
+        return None
     number = _plural_year(tokens, place) or _plain(tokens, place, after_digit)
-    if number is None or number.form != "value":
+    if number is None or number.form != "value" or tokens[number.end].text not in _GOES_ON:
         return number
-    following = tokens[number.end]
-    if following.text not in _GOES_ON:
-        return number
-    if number.is_whole:
-        number = (
-            _fraction(tokens, number) or _decimal(tokens, number) or _half(tokens, number) or number
-        )
-    if number.form == "value" and "." in number.text:
+    if number.is_whole and not unit and (fraction := _fraction(tokens, number)):
+        return fraction
+    read_part_below_one(tokens, number)
+    if not number.is_whole:
         power, number.end = read_scales(tokens, number.end)
         number.text = shifted(number.text, power) if power else number.text
+        read_part_below_one(tokens, number)
     return number
+
+
+def read_part_below_one(tokens: list[Token], number: Number) -> None:
+    """Add the `point five` or `and a half` that follows a whole number."""
+    if number.is_whole and (longer := _decimal(tokens, number) or _half(tokens, number)):
+        number.text, number.end = longer.text, longer.end
 
 
 def _plain(tokens: list[Token], place: int, after_digit: bool) -> Number | None:
@@ -63,7 +68,7 @@ def _plain(tokens: list[Token], place: int, after_digit: bool) -> Number | None:
         return Number(token.text, place + 1)
     if token.text in REPEATS:
         digit = digit_at(tokens, place + 1)
-        counts = digit and tokens[place + 2].text not in _MAKES_AN_AMOUNT
+        counts = digit == "0" or (digit and tokens[place + 2].text not in _MAKES_AN_AMOUNT)
         return Number(digit * REPEATS[token.text], place + 2) if counts else None
     if token.text in ZEROS and _is_zero(tokens, place, after_digit):
         return Number("0", place + 1)
@@ -80,9 +85,7 @@ def _is_zero(tokens: list[Token], place: int, after_digit: bool) -> bool:
     if following.text == "point" and digit_at(tokens, place + 2):
         return True
     if tokens[place].text == "o":
-        return after_digit and (
-            following.kind in ("digits", "cardinal") or following.text in REPEATS
-        )
+        return after_digit and (is_number(following) or following.text in REPEATS)
     return after_digit
 
 
@@ -100,10 +103,10 @@ def _plural_year(tokens: list[Token], place: int) -> Number | None:
 def _fraction(tokens: list[Token], count: Number) -> Number | None:
     parts = (ONE_PART if count.text == "1" else PARTS).get(tokens[count.end].text)
     is_count = len(count.text) < 3 and count.text[0] != "0"
-    if parts and is_count and int(count.text) < parts:
-        # `phase one, third quarter`
-        if tokens[count.end].kind != "ordinal" or runs_on(tokens[count.end - 1]):
-            return Number(f"{count.text}/{parts}", count.end + 1, "fraction")
+    # `phase one, third quarter`
+    is_apart = tokens[count.end].kind == "ordinal" and not runs_on(tokens[count.end - 1])
+    if parts and is_count and int(count.text) < parts and not is_apart:
+        return Number(f"{count.text}/{parts}", count.end + 1, "fraction")
     return None
 
 
@@ -123,7 +126,7 @@ def _decimal(tokens: list[Token], whole: Number) -> Number | None:
 
 def _decimal_places(tokens: list[Token], place: int, *, first: bool) -> tuple[str, int]:
     token = tokens[place]
-    if first and token.kind == "digits" and token.text.isdecimal():
+    if first and token.kind in ("digits", "clock") and token.text.isdecimal():
         return token.text, place + 1
     if token.text in REPEATS:
         return digit_at(tokens, place + 1) * REPEATS[token.text], place + 2
@@ -140,7 +143,7 @@ def _half(tokens: list[Token], whole: Number) -> Number | None:
     has_and = tokens[whole.end].text == "and"
     place = whole.end + has_and
     count, part = tokens[place].text, tokens[place + 1].text
-    if count == "1/2":
+    if count == "1/2" or (count == "half" and has_and):
         end = place + 1
     elif part == "half" and (count in ("one", "1") or (count == "a" and has_and)):
         end = place + 2

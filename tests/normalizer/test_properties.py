@@ -1,0 +1,98 @@
+import random
+
+import jiwer
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pytest_stt import normalize, wer
+from pytest_stt.scoring.alignment import align, count_edits
+
+seeded = settings(derandomize=True, deadline=None, max_examples=300, database=None)
+languages = st.sampled_from(["en", "es", "de", "fr", "hi", "ar", "tr", "zh", "th"])
+
+TRIGGERS = """
+a A I o oh B m p k um uh huh mm one two five zero ten twenty hundred thousand million first third
+quarters half eighties and to point minus double dash dollars cents pounds EUR percent % 0 1 5 007
+25 800 2024 10,000 2.5 .5 1/2 9:05 7:00 1st $5 $0.50 5% -5 5-10 am a.m. o'clock km ° minutes May St.
+Dr. Main it's he'd been the health care up set re non U.S. ok [music] ( ) - & colour SeaTac
+"""
+
+
+@seeded
+@given(st.text(), languages)
+def test_any_text_is_stable_and_equals_itself(text, language):
+    normalized = normalize(text, language)
+    assert normalize(normalized, language) == normalized
+    assert wer(text, text, language) == 0
+
+
+def test_normalizing_twice_changes_nothing_where_rules_meet():
+    generator = random.Random(1)
+    words, gaps = TRIGGERS.split(), [" ", " ", " ", ", ", ". ", "-", ""]
+    for _ in range(5000):
+        text = "".join(word + generator.choice(gaps) for word in generator.choices(words, k=6))
+        normalized = normalize(text)
+        assert normalize(normalized) == normalized, text
+
+
+SHAPES = [
+    "order ####",
+    "(###) ###-####",
+    "$#,###.##",
+    "$#.## million",
+    "€#.#bn",
+    "##.##%",
+    "-#.###",
+    "#:## pm",
+    "##:##",
+    "May ##, ####",
+    "#-## minutes",
+    "$##-$## million",
+    "#/#",
+    "the ##th",
+    "AB-##-C#",
+    "##,###,###",
+    "###.###.####",
+]
+
+
+@settings(seeded, max_examples=1000)
+@given(st.sampled_from(SHAPES), st.randoms(use_true_random=True))
+def test_changing_a_digit_is_an_error(shape, generator):
+    text = [generator.choice("0123456789") if mark == "#" else mark for mark in shape]
+    place = generator.choice([place for place, mark in enumerate(shape) if mark == "#"])
+    changed = text.copy()
+    changed[place] = generator.choice("0123456789".replace(text[place], ""))
+    assert wer("".join(text), "".join(changed)) > 0
+
+
+@pytest.mark.parametrize(
+    ("repeated", "language", "words"),
+    [
+        ("the ", "en", 100_000),
+        ("7", "en", 1),
+        ("five ", "en", 1),
+        ("b ", "en", 1),
+        ("million ", "en", 100_000),
+        ("[", "en", 0),
+        ("dos ", "es", 100_000),
+    ],
+)
+def test_looping_transcript(repeated, language, words):
+    assert len(normalize(repeated * 100_000, language).split()) == words
+
+
+word_lists = st.lists(st.sampled_from(["a", "b", "cat", "dog"]), max_size=90)
+
+
+@seeded
+@given(word_lists.filter(bool), word_lists)
+def test_edits_are_jiwers_and_steps_cover_both_texts(reference, hypothesis):
+    expected = jiwer.process_words(" ".join(reference), " ".join(hypothesis))
+    edits = count_edits(reference, hypothesis)
+    assert edits == (expected.substitutions, expected.insertions, expected.deletions)
+    steps = align(reference, hypothesis)
+    assert [reference[place] for step in steps for place in step.reference] == reference
+    assert [hypothesis[place] for step in steps for place in step.hypothesis] == hypothesis
+    assert sum(len(step.hypothesis) for step in steps if step.kind == "insert") == edits.insertions
