@@ -46,7 +46,7 @@ def read_text(path: Path, *, encoding: str | None = None, most_bytes: int = MOST
     except UnicodeError as error:
         raise SetupError(f"{shown(path)}: {error}") from None
     if (place := text.find("\0")) >= 0:
-        line = text.count("\n", 0, place) + 1
+        line = _line_at(text, place)
         raise SetupError(f"{shown(path)}:{line}: a NUL character, which UTF-8 text does not hold")
     return text
 
@@ -70,14 +70,23 @@ def load_yaml(path: Path, *, numbers_as_text: bool = False) -> object:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         cause = ", ".join(filter(None, [error.context, error.problem]))
+        line = mark.line + 1 if mark else 1
         if "'\\t'" in cause:
             cause = "YAML is indented with spaces, and this line has a tab"
-        raise SetupError(f"{shown(path)}:{mark.line + 1 if mark else 1}: {cause}") from None
+        elif (place := text.find("\xa0")) >= 0:
+            cause += (
+                f" (line {_line_at(text, place)} has a no-break space, which is no space in YAML)"
+            )
+        raise SetupError(f"{shown(path)}:{line}: {cause}") from None
     except yaml.reader.ReaderError as error:
-        line = text.count("\n", 0, error.position) + 1
+        line = _line_at(text, error.position)
         raise SetupError(f"{shown(path)}:{line}: a control character is not allowed") from None
     except (ValueError, KeyError, AttributeError) as error:
         raise SetupError(f"{shown(path)}: a value does not fit its type: {error}") from None
+
+
+def _line_at(text: str, place: int) -> int:
+    return text.count("\n", 0, place) + 1
 
 
 class _Loader(yaml.SafeLoader):

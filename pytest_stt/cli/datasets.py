@@ -11,6 +11,7 @@ from pytest_stt.cli import EXIT_SETUP
 from pytest_stt.datasets import load_dataset
 from pytest_stt.datasets.hub.address import NAMED_SETS
 from pytest_stt.errors import SetupError
+from pytest_stt.report.formatting import printable
 from pytest_stt.samples import Dataset, Sample
 
 _BUILT_IN = {
@@ -103,4 +104,4 @@ def _references(samples: Sequence[Sample]) -> str:
 
 def _show(lines: Sequence[str]) -> None:
     for line in lines:
-        print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line))
+        print(printable(line))

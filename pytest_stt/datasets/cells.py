@@ -25,10 +25,11 @@ def quoted(value: object) -> str:
 
 
 def clean(text: str) -> str:
-    """Trimmed, with each accent in one form, so that what looks equal is equal."""
+    """With plain spaces, no padding and each accent in one form: what looks equal is equal."""
     if not text.isascii() and _HALF_CHARACTER.search(text):
         raise RowError(f"{quoted(text)} holds half of a character, and is not valid Unicode")
-    return unicodedata.normalize("NFC", text.strip())
+    lines = text.replace("\xa0", " ").replace("\0", "").split("\n")
+    return unicodedata.normalize("NFC", "\n".join(map(str.strip, lines)).strip())
 
 
 def as_text(value: object, column: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pytest_stt.datasets.cells import quoted
 from pytest_stt.datasets.columns import plain_name
 from pytest_stt.datasets.listing import Entry, Layout
+from pytest_stt.datasets.unspaced_scripts import unspaced_language
 
 _LIKE_TEXT = (
     "text",
@@ -72,12 +73,7 @@ def _overlooked_text_column(entries: Sequence[Entry]) -> str | None:
 
 
 def _reads_like_speech(value: str) -> bool:
-    is_unspaced_script = len(value) >= 6 and sum(map(_is_wide_letter, value[:20])) >= 5
-    return (
-        is_unspaced_script
-        or sum(word[0].isalpha() for word in value.split()) >= 2 + value.istitle()
-    )
-
-
-def _is_wide_letter(character: str) -> bool:
-    return character >= "\u0e00" and character.isalpha()
+    if unspaced_language(value):
+        return len(value) >= 6
+    words = sum(word[0].isalpha() for word in value.split())
+    return words >= (4 if value.istitle() else 2)  # capitals throughout suggest a name

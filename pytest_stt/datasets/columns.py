@@ -36,7 +36,7 @@ _RANKS = {
     for rank, group in enumerate(groups)
     for name in group.split()
 }
-_SECONDS_UNIT = re.compile(r"[ _(\[]+(s|secs?|seconds)[)\]]?$")
+_SECONDS_UNIT = re.compile(r"[ _(\[](s|secs?|seconds)[)\]]?$")
 
 
 def plain_name(column: str) -> str:

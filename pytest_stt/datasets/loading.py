@@ -14,6 +14,7 @@ from pytest_stt.datasets.description import Description, read_description
 from pytest_stt.datasets.hub.address import NAMED_SETS, Address, parse_address
 from pytest_stt.datasets.listing import Entry, Layout, Listing, RowError
 from pytest_stt.datasets.speaker_labels import without_speaker_labels
+from pytest_stt.datasets.unspaced_scripts import is_mostly_japanese, unspaced_language
 from pytest_stt.errors import SetupError
 from pytest_stt.samples import Dataset, Sample
 from pytest_stt.text_files import shown
@@ -119,8 +120,11 @@ def _samples(
     if listing.fetch_audio:
         listing.fetch_audio(entries)
     samples = []
-    language = description.language or listing.language or "en"
+    declared = description.language or listing.language
+    among_japanese = is_mostly_japanese(listing.entries)
     for entry in entries:
+        written = unspaced_language(entry.text or "", among_japanese=among_japanese)
+        language = entry.language or declared or written or "en"
         with listing.noting_mistakes(entry.origin):
             samples.append(_sample(entry, root, language, description.speaker_labels))
     return tuple(samples)
@@ -142,7 +146,7 @@ def _sample(entry: Entry, root: Path, language: str, has_speaker_labels: bool) -
         id=clean(entry.id),
         audio=audio,
         text=None if text is None else clean(text),
-        language=entry.language or language,
+        language=language,
         offset=entry.offset,
         end=entry.end,
         channel=entry.channel,

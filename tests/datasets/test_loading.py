@@ -54,6 +54,18 @@ def test_a_limit_checks_every_row_but_only_the_chosen_audio(load):
     assert ["does not exist" in problem for problem in problems] == [False, True, True]
 
 
+@pytest.mark.parametrize(
+    "languages",
+    [
+        {"我想买 iPhone": "zh", "they call it 北京 there": "en", "สวัสดี": "th", "café": "en"},
+        {"東京です": "ja", "はい": "ja", "東京": "ja"},
+    ],
+)
+def test_an_unspaced_script_is_not_taken_for_english(load, languages):
+    rows = ({"id": text, "audio": "a.wav", "text": text} for text in languages)
+    assert {s.text: s.language for s in load({"set.jsonl": jsonl(*rows)}).samples} == languages
+
+
 DESCRIPTION = """
 name: 2027
 path: lists/calls.csv

@@ -16,6 +16,10 @@ CLEAN = 'audio,text\na.wav,"Hello, café"\nb.wav,two\n'
         'path\tsentence\na.wav\t"Hello, café"\nb.wav\ttwo\n',
         '"File Name","Transcription"\n"a.wav","Hello, café"\n"b.wav","two"\n',
         'text , audio \n"Hello, café", a.wav\n\n  \ntwo, b.wav\n,\n',
+        CLEAN.replace(" ", "\xa0"),
+        '"client_id"\t"path"\t"sentence"\n"1"\t"a.wav"\t"Hello, café"\n"1"\t"b.wav"\t"two"\n',
+        "a\tHello, café\nb\ttwo\n",
+        "a|Hello, café|hello cafe|\nb|two|two|\n",
         "sep=,\n" + CLEAN,
         "Calls, March\nFile,export.csv\n\n" + CLEAN,
         'audio,text,\na.wav,"Hello, café",\nb.wav,two,,\n',
@@ -56,6 +60,11 @@ def test_a_quoted_cell_may_hold_lines_and_quotes(load):
     dataset = load({"set.csv": content})
     assert dataset.samples[0].text == 'Well, "no"\nand so, yes'
     assert dataset.problems[0].startswith("set.csv:4: ")
+
+
+def test_quoted_cells_after_an_unmatched_quote_are_still_cells(texts):
+    content = 'audio,text\na.wav,"Wait, you\nb.wav,plain\nc.wav,"one,\ntwo"\n'
+    assert texts({"set.csv": content}) == ['"Wait, you', "plain", "one,\ntwo"]
 
 
 def test_the_transcript_of_a_long_recording_fits_in_a_cell(texts):

@@ -79,6 +79,7 @@ ALIASES = "a0: &a0 [x, x]\n" + "".join(
         ("a: [1\nb: 2", ":2: while parsing a flow sequence"),
         ("a: 1\n---\nb: 2", ":2: expected a single document"),
         ("a: 1\nb: \x1b", ":2: a control character"),
+        ("a:\xa01\nb: 2", "line 1 has a no-break space"),
         ("a: !!int many", "does not fit its type"),
         ("a: !Ref other", ":1: could not determine a constructor"),
         ("a: &a [*a]", "inside its own anchor"),

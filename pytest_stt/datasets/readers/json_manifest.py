@@ -1,6 +1,7 @@
 """JSON Lines and JSON: our own form, NeMo's, and lists of objects."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -39,8 +40,9 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 # pandas writes NaN for a missing value.
+_CONSTANTS = {"NaN": None, "Infinity": math.inf, "-Infinity": -math.inf}
 _DECODER = json.JSONDecoder(
-    object_pairs_hook=_object, parse_float=_Decimal, parse_constant=lambda _: None, strict=False
+    object_pairs_hook=_object, parse_float=_Decimal, parse_constant=_CONSTANTS.get, strict=False
 )
 
 

@@ -13,7 +13,7 @@ def read(path: Path, layout: Layout) -> Listing:
     """`path` is any of the folder's files."""
     folder = path.parent
     listing = Listing(folder)
-    recordings = read_keyed(folder / "wav.scp", layout, listing)
+    recordings = read_keyed(path if path.suffix else folder / "wav.scp", layout, listing)
     files = {
         name: read_keyed(folder / name, layout, listing)
         for name in _OPTIONAL_FILES

@@ -108,7 +108,7 @@ def _has_values(metadata: Any, column: str) -> bool:
     return any(
         not chunk.is_stats_set or chunk.statistics.null_count != chunk.num_values
         for chunk in chunks
-        if chunk.path_in_schema == column
+        if chunk.path_in_schema == column and chunk.physical_type == "BYTE_ARRAY"
     )
 
 

@@ -31,11 +31,11 @@ class _Header:
     """How many lines come before the first row."""
 
     @property
-    def quotes_cells(self) -> bool:
-        """Common Voice and LJSpeech never do: a quotation mark there is part of the sentence."""
+    def is_unquoted(self) -> bool:
+        """In Common Voice and LJSpeech, a quotation mark is part of the sentence."""
         if self.separator == "|":
-            return self.lines > 0
-        return self.separator != "\t" or "client_id" not in self.names
+            return self.lines == 0
+        return self.separator == "\t" and "client_id" in self.names
 
 
 def read(path: Path, layout: Layout) -> Listing:
@@ -84,9 +84,11 @@ def _find_header(lines: Sequence[str], layout: Layout) -> _Header:
     if len(roles) >= 2 or (roles and best in top and not any(map(names_audio, best.names))):
         return best
     for first in top:
-        is_ljspeech = first.separator == "|" and len(first.names) in (2, 3)
-        if is_ljspeech or (len(first.names) == 2 and names_audio(first.names[0])):
-            return _Header(_HEADERLESS_NAMES[: 3 if is_ljspeech else 2], first.separator, 0)
+        width = len(first.names) - (first.names[-1:] == [""])
+        if first.separator == "|" and width in (2, 3):
+            return _Header(_HEADERLESS_NAMES, "|", 0)
+        if width == 2 and (first.separator == "\t" or names_audio(first.names[0])):
+            return _Header(_HEADERLESS_NAMES[:2], first.separator, 0)
     return max(top, key=lambda header: len(header.names))
 
 
@@ -97,31 +99,39 @@ def _refuse_repeated_names(names: Sequence[str]) -> None:
 
 
 def _rows(lines: Sequence[str], header: _Header) -> Iterator[tuple[int, list[str]]]:
-    index, quotes_cells = header.lines, header.quotes_cells
-    while index < len(lines):
-        parsed = _quoted_row(lines, index, header) if quotes_cells and '"' in lines[index] else None
-        cells, length = parsed or (lines[index].split(header.separator), 1)
+    start = searched = header.lines
+    while start < len(lines):
+        cells, length = None, 1
+        if '"' in lines[start]:
+            # Lines that were searched for a closing quote in vain are not searched again.
+            end = start + 1 if start < searched else len(lines)
+            cells, length = _quoted_row(lines, range(start, end), header)
+        if cells is None:
+            searched = max(searched, start + length - 1)
+            cells, length = lines[start].split(header.separator), 1
         if any(map(str.strip, cells)):
-            yield index + 1, cells
-        index += length
+            yield start + 1, cells
+        start += length
 
 
-def _quoted_row(lines: Sequence[str], start: int, header: _Header) -> tuple[list[str], int] | None:
-    """A row's cells and how many lines it takes. None where its quotes are only text."""
-    rest = (f"{lines[index].rstrip(' ')}\n" for index in range(start, len(lines)))
+def _quoted_row(lines: Sequence[str], span: range, header: _Header) -> tuple[list[str] | None, int]:
+    """A row's cells, or None where its quotes are only text, and how many lines were read."""
+    rest = (f"{lines[index].rstrip(' ')}\n" for index in span)
     reader = csv.reader(rest, delimiter=header.separator, skipinitialspace=True, strict=True)
     try:
         cells = next(reader)
     except csv.Error:
-        return None
+        return None, reader.line_num
     # Two unmatched quotes on different rows look like one cell that holds the rows between.
     if any("\n" in cell and _holds_rows(cell, header.separator) for cell in cells):
-        return None
-    return cells, reader.line_num
+        return None, reader.line_num
+    # An unquoted file may have been saved again by a program that does quote, and then shows it.
+    shows_quoting = lines[span.start].startswith('"') or re.search(r'["\t\n]', "".join(cells))
+    return None if header.is_unquoted and not shows_quoting else cells, reader.line_num
 
 
 def _holds_rows(cell: str, separator: str) -> bool:
-    if _AUDIO_CELL.search(cell):
+    if _AUDIO_CELL.search(cell) or (separator in "\t|" and separator in cell):
         return True
     # Audio named without an extension: each further line opens with a name like `clip_17`.
     opening = re.compile(rf"[^\s{separator}]*[\d_/][^\s{separator}]*[{separator}]\S")
