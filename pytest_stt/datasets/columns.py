@@ -1,5 +1,6 @@
 """Which column of a manifest holds what, and the entry that a row makes."""
 
+import hashlib
 import os
 import posixpath
 import re
@@ -162,7 +163,15 @@ def _relative(audio: str, folder: Path) -> str:
 @lru_cache(maxsize=256)
 def _relative_folder(parent: str, folder: Path) -> str:
     path = Path(parent)
-    if path.is_absolute() and path.drive == folder.drive:
-        parent = Path(os.path.relpath(path, folder)).as_posix()
+    if path.is_absolute():
+        near = folder.parent if folder.parent.name else folder
+        # The manifest's folder has its links resolved, and a path inside it may not have.
+        real = path if path.is_relative_to(near) or "\0" in parent else Path(os.path.realpath(path))
+        if real.is_relative_to(near):
+            parent = Path(os.path.relpath(real, folder)).as_posix()
+        else:
+            # Ids go into shared results, where the way to a far folder has no place.
+            digest = hashlib.sha256(path.as_posix().encode(errors="replace")).hexdigest()
+            parent = f"{path.name}-{digest[:6]}"
     parent = posixpath.normpath(parent)
     return "" if parent == "." else f"{parent}/"

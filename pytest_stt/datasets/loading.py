@@ -141,7 +141,8 @@ def _sample(entry: Entry, root: Path, language: str, has_speaker_labels: bool) -
     fields = as_field(entry.fields)
     text = entry.text
     if text is not None and has_speaker_labels:
-        text = without_speaker_labels(text, str(fields.get("speaker") or ""))
+        speaker = next((value for name, value in fields.items() if name.lower() == "speaker"), "")
+        text = without_speaker_labels(text, str(speaker or ""))
     return Sample(
         id=clean(entry.id),
         audio=audio,

@@ -1,9 +1,10 @@
 import json
+import re
 
 import pytest
 
 from pytest_stt.errors import SetupError
-from tests.datasets.rows import jsonl
+from tests.datasets.rows import jsonl, wav
 
 ROWS = [{"audio": "a.wav", "text": "one"}, {"audio": "b.wav", "text": "two"}]
 
@@ -84,6 +85,30 @@ def test_no_machine_path_is_in_an_id_or_a_field(load, tmp_path):
     row = {"audio": str(tmp_path / "wav/a.wav"), "text": "", "from": ["C:\\calls\\a.mp3", "/x/y/b"]}
     (sample,) = load({"set.jsonl": jsonl(row)}, audio=["wav/a.wav"]).samples
     assert (sample.id, sample.fields) == ("wav/a.wav", {"from": ["a.mp3", "b"]})
+
+
+def test_audio_in_a_far_folder_is_named_without_the_way_there(load, tmp_path):
+    audio = ["home/ann/x/wav/a.wav", "home/ann/y/wav/a.wav"]
+    rows = ({"audio": str(tmp_path / name), "text": ""} for name in audio)
+    first, second = load({"project/lists/set.jsonl": jsonl(*rows)}, audio=audio).samples
+    assert re.fullmatch(r"wav-\w{6}/a\.wav", first.id)
+    assert first.id != second.id
+
+
+def test_a_provider_receives_each_span_and_nothing_else(pytester):
+    rows = [
+        {"audio_filepath": "a.wav", "offset": 10, "duration": 2, "text": "2"},
+        {"audio_filepath": "a.wav", "offset": 40, "duration": 3, "text": "3"},
+    ]
+    pytester.makefile(".json", set=jsonl(*rows))
+    (pytester.path / "a.wav").write_bytes(wav(60))
+    pytester.makepyfile(
+        ruler="import soundfile\ndef seconds(path): return f'{soundfile.info(path).duration:g}'"
+    )
+    options = ["--stt-provider=ruler:seconds", "--stt-dataset=set.json", "--stt-json=out.json"]
+    assert pytester.runpytest_subprocess(*options).ret == 0
+    samples = json.loads((pytester.path / "out.json").read_bytes())["samples"]
+    assert sorted((s["duration"], s["hypothesis"]) for s in samples) == [(2, "2"), (3, "3")]
 
 
 def test_every_mistake_is_listed_with_its_line(load):
