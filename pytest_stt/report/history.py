@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 from statistics import median
 from typing import NamedTuple
 
+from pytest_stt.errors import SetupError
 from pytest_stt.results import Row, RunInfo
 
 MEASUREMENTS_A_DAY = 4
@@ -78,5 +79,8 @@ def likeness(run: RunInfo, row: Row) -> str | None:
 
 
 def started(run: RunInfo) -> datetime:
-    moment = datetime.fromisoformat(run.started)
+    try:
+        moment = datetime.fromisoformat(run.started)
+    except ValueError:
+        raise SetupError(f"run.started is {run.started!r:.80}, not an ISO 8601 time") from None
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)

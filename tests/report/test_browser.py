@@ -94,6 +94,18 @@ def test_samples_are_filtered_searched_and_ordered(show):
     assert listed(page) == ["c"], "the failed sample's words were not deleted by the provider"
 
 
+def test_the_samples_behind_a_regression_can_come_first(show):
+    def run(*heard, **more):
+        pairs = zip("abc", heard, strict=True)
+        return scored([sample("p", id, "one fine day", text) for id, text in pairs], **more)
+
+    page = show(run("", "one fine day", "one day", baseline=run("", "", "one fine day")))
+    assert listed(page) == ["a", "c", "b"]
+    page.select_option("[name=order]", "worsened")
+    assert listed(page) == ["c", "a", "b"]
+    assert "Baseline WER 0.00%" in opened(page, "c").inner_text()
+
+
 def test_an_opened_sample_has_every_provider_under_the_reference(show):
     page = show(rivals())
     entry = opened(page, "a")
@@ -185,6 +197,20 @@ def test_a_stored_stream_has_its_timeline_and_its_audio(show, tmp_path, embed_au
     assert (start, length) == pytest.approx((0, 3) if embed_audio else (4, 10), abs=0.2)
     assert ("data:audio/mpeg" in page.content()) == embed_audio
     assert str(tmp_path) not in page.content()
+
+
+def test_a_cut_recording_has_a_timeline_for_each_piece_even_without_its_folder(show):
+    recording = streamed("live", "a", [(2.1, "final", "مرحبا")])
+    recording.takes.extend(
+        streamed("live", "a", [(1.5, "final", "بكم")], start=3.0, speech_end=4.0).takes
+    )
+    source = Sample("a", None, "مرحبا بك", language="ar", duration=6.0)
+    entry = opened(show(scored([sample_result(source, recording)])), "a")
+
+    entry.get_by_label("Piece").select_option("3.0 to 6.0 s")
+    assert cells(entry, ".events tr")[-1][1:] == ["4.500 s", "Final", ""]
+    first, second = entry.locator(".alignment tr").first.locator("td").all()
+    assert first.bounding_box()["x"] > second.bounding_box()["x"], "Arabic runs right to left"
 
 
 def test_earlier_runs_are_drawn_and_a_thin_day_is_hollow(show, tmp_path):

@@ -53,5 +53,6 @@ def test_partial_later_and_damaged_runs_are_left_out(tmp_path):
     stored(tmp_path, part)
     (stored(tmp_path, run(2)) / "results.json").write_text('{"schema": 1, "comp')
     stored(tmp_path, run(9))
+    stored(tmp_path, run(99))
     results = run(3)
     assert measurements_drawn(results, stored(tmp_path, results)) == []

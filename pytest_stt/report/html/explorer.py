@@ -116,11 +116,19 @@ class Explorer:
             [(start, end, *heard) for start, end, heard in found],
             result.error,
             " · ".join(_details(result)),
+            _worsening(result),
         ]
 
 
 def _commonest(title: str, counts: Counter[tuple[str, ...]]) -> Mistakes:
     return Mistakes(title, counts.total(), counts.most_common(_MISTAKES_SHOWN))
+
+
+def _worsening(result: SampleResult) -> float:
+    """What the sample adds to its row's change from the baseline, up to a common factor."""
+    if result.wer is None or result.baseline_wer is None:
+        return 0
+    return round((result.wer - result.baseline_wer) * result.duration, 4)
 
 
 def _about(result: SampleResult) -> str:

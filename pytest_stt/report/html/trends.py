@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
+from pytest_stt.errors import SetupError
 from pytest_stt.report.history import Day, Measurement, daily_medians, likeness, started
 from pytest_stt.report.html import figures
 from pytest_stt.report.html.charts import Chart
@@ -45,7 +46,7 @@ def earlier_runs(run: RunInfo, folder: Path) -> list[Results]:
             other = reader.validate_python(json.loads(_without_samples(path)))
             if other.run.id != run.id and started(other.run) <= started(run):
                 found[other.run.id] = other
-        except (OSError, ValueError):
+        except (OSError, ValueError, SetupError):
             continue
     return list(found.values())
 

@@ -16,7 +16,7 @@ function alignedColumns(words, answers) {
       if (start === end) inserted[row].set(start, said);
       for (let at = start; at < end; at++) {
         const text = said[at - start];
-        heard[row].set(at, text ? { text, kind: "substituted" } : { text: DELETED, kind: "deleted" });
+        heard[row].set(at, { text: text ?? DELETED, kind: text ? "substituted" : "deleted" });
       }
     }
   });

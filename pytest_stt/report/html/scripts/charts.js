@@ -146,6 +146,7 @@ function trendFigure({ unit, lines }, width) {
         x,
         y: line.days.map((day) => day.median),
         mode: "markers",
+        cliponaxis: false,
         marker: { ...marker, symbol: line.days.map((day) => symbol + (day.thin ? "-open" : "")) },
         hovertext: line.days.map((day) => tooltip(line.label, day.details)),
         hoverinfo: "text",
@@ -183,5 +184,6 @@ const FIGURES = {
 
 for (const figure of document.querySelectorAll("figure[data-chart]")) {
   const values = readJson(figure.querySelector("script"));
-  keepPlotted(figure.querySelector(".plot"), (width) => FIGURES[figure.dataset.chart](values, width));
+  const draw = FIGURES[figure.dataset.chart];
+  keepPlotted(figure.querySelector(".plot"), (width) => draw(values, width));
 }

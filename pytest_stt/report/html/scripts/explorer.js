@@ -12,18 +12,27 @@ const SHOWN = {
 const ORDERS = {
   worst: (a, b) => b.badness - a.badness || b.errors - a.errors,
   errors: (a, b) => b.errors - a.errors,
+  worsened: (a, b) => b.worsening - a.worsening,
   longest: (a, b) => b.sample.duration - a.sample.duration,
   listed: () => 0,
 };
 
+function total(numbers) {
+  return numbers.reduce((sum, number) => sum + number, 0);
+}
+
+function readAnswer([system, text, wer, counts, edits, error, details, worsening], systems) {
+  const answer = { system, text, wer, counts, edits, error, details, worsening };
+  answer.label = systems[system];
+  answer.errors = total(counts);
+  answer.heardNothing = error === null && !text.trim();
+  return answer;
+}
+
 function readSamples() {
   const { systems, samples } = readJson(document.getElementById("sample-data"));
   for (const sample of samples) {
-    sample.answers = sample.answers.map(([system, text, wer, counts, edits, error, details]) => ({
-      ...{ system, label: systems[system], text, wer, counts, edits, error, details },
-      errors: counts.reduce((sum, count) => sum + count, 0),
-      heardNothing: error === null && !text.trim(),
-    }));
+    sample.answers = sample.answers.map((answer) => readAnswer(answer, systems));
   }
   return samples;
 }
@@ -52,11 +61,13 @@ function mentions(sample, answers, query) {
 
 function listing(sample, answers) {
   const rates = answers.map((answer) => answer.wer).filter((wer) => wer !== null);
-  const wer = rates.length ? rates.reduce((sum, rate) => sum + rate) / rates.length : null;
-  const errors = answers.reduce((sum, answer) => sum + answer.errors, 0);
+  const wer = rates.length ? total(rates) / rates.length : null;
+  const errors = total(answers.map((answer) => answer.errors));
+  const worsening = total(answers.map((answer) => answer.worsening));
   const failed = answers.filter((answer) => answer.error !== null).length;
   // Without a rate, a failure or words in silence must still come before the clean samples.
-  return { sample, answers, wer, errors, failed, badness: wer ?? (failed || errors ? 1 : 0) };
+  const badness = wer ?? (failed || errors ? 1 : 0);
+  return { sample, answers, wer, errors, failed, worsening, badness };
 }
 
 function matchingSamples(samples, { search, system, dataset, show, order }) {
@@ -111,9 +122,9 @@ function startExplorer(form) {
     const shown = list.children.length;
     list.append(...found.slice(shown, shown + PAGE_SIZE).map(entry));
     more.hidden = list.children.length === found.length;
-    const total = counted(samples.length, "sample");
+    const all = counted(samples.length, "sample");
     count.textContent =
-      found.length === samples.length ? total : `${found.length.toLocaleString("en")} of ${total}`;
+      found.length === samples.length ? all : `${found.length.toLocaleString("en")} of ${all}`;
   };
   const refresh = () => {
     found = matchingSamples(samples, form.elements);

@@ -32,6 +32,7 @@ function valueAxis(unit, more = {}) {
     zerolinecolor: colour("line"),
     tickfont: { color: colour("muted") },
     tickangle: 0,
+    ticklabelstandoff: 4,
     nticks: 6,
     automargin: true,
     ...more,
@@ -64,7 +65,7 @@ function figuredRows(marks, ends, unit, width) {
     ...rowLayout(marks.map((mark) => mark.label), width),
     margin: { l: 8, r: widest + 12, t: 4, b: 28 },
     annotations: marks.map(({ text }, y) => ({ ...place, x: ends[y], y, text: literal(text) })),
-    xaxis: valueAxis(unit, { range, nticks: width < 420 ? 4 : 6 }),
+    xaxis: valueAxis(unit, { range, nticks: width < 420 ? 3 : 6 }),
   };
 }
 

@@ -1,5 +1,8 @@
 // One opened sample: its audio, its texts, each provider's figures and its streams.
 
+// The words of a longer sample fill several screens, so its figures come first.
+const LONG_SECONDS = 60;
+
 function audioPlayer({ link, embedded }) {
   const source = link ?? document.getElementById(embedded).textContent;
   const player = element("audio", { controls: "", preload: "metadata", src: source });
@@ -34,7 +37,8 @@ function normalizedView(sample) {
 
 function answerTable(sample) {
   const rate = sample.unit === "character" ? "WER, per character" : "WER";
-  const names = ["Provider", rate, "Substituted", "Inserted", "Deleted", "Notes"];
+  const noted = sample.answers.some((a) => a.details || a.heardNothing || a.error !== null);
+  const names = ["Provider", rate, "Substituted", "Inserted", "Deleted", noted && "Notes"];
   const rows = sample.answers.map((answer) => {
     const figures = [percent(answer.wer), ...answer.counts.map((count) => `${count ?? "–"}`)];
     const outcome =
@@ -56,15 +60,15 @@ function percent(rate) {
 }
 
 function samplePanel(sample, raw) {
+  const texts = element("div", { class: "texts" }, sampleTexts(sample, raw));
+  const figures = [answerTable(sample), sample.timeline && timelineView(sample.timeline)];
   return element(
     "div",
     { class: "panel" },
     element("p", { class: "note" }, sample.about),
     sample.audio && audioPlayer(sample.audio),
     sample.doubt && element("p", { class: "doubt" }, sample.doubt),
-    element("div", { class: "texts" }, sampleTexts(sample, raw)),
-    answerTable(sample),
-    sample.timeline && timelineView(sample.timeline),
+    sample.duration > LONG_SECONDS ? [...figures, texts] : [texts, ...figures],
   );
 }
 
