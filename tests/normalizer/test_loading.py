@@ -48,6 +48,10 @@ def test_whisper_has_none_of_the_packages_additions():
     assert words("Um zwei, bitte!", "de") == ["um", "zwei", "bitte"]
 
 
+def test_whisper_survives_a_looping_digit():
+    assert "".join(load_normalizer("whisper").words("7" * 100_000)) == "7" * 100_000
+
+
 def test_none_only_splits():
     normalizer = load_normalizer("none")
     assert normalizer.words(" Um,  Hello ") == ["Um,", "Hello"]

@@ -51,7 +51,7 @@ _LOW_NUMBERS = {
     "fr": word_set("zéro premier première"),
 }
 _ONE_UNIT = re.compile(r"\b(?:un|ein|einem|einen)(?= [%$€])")
-_LONE_ONE = re.compile(r"(?<![^ ])1(?![^ .,]|[.,]\d)")
+_LONE_ONE = re.compile(r"(?<![^ ])(?<![\d$€£] )1(?![^ .,]|[., ]\d)")
 _DECIMAL_WORDS = {"de": "komma", "es": "coma", "fr": "virgule"}
 _HYPHEN_IN_WORD = re.compile(r"(?<=[^ ])-")
 _FRENCH_ORDINAL = re.compile(r"(?<=\d)(?:i?[èe]me|è)(?=s?\b)")
@@ -67,9 +67,7 @@ def read_numbers(text: str, language: str) -> str:
     blocks = (alpha2digit(block, language, _ABOVE_ONE) for block in _blocks(text.split(), language))
     text = _read_ones(" ".join(blocks), language)
     units = _UNITS[language]
-    text = re.sub(
-        rf"(\d[., ]+)({_any_of(*units).pattern})", lambda unit: f"{unit[1]}{units[unit[2]]}", text
-    )
+    text = re.sub(rf"(?<=\d ){_any_of(*units).pattern}", lambda unit: units[unit[0]], text)
     # Ordinals come back with marks that the text's own have lost.
     return _FRENCH_ORDINAL.sub("e", text).replace("º", "o").replace("ª", "a")
 
@@ -79,9 +77,8 @@ def _read_ones(text: str, language: str) -> str:
     text = _any_of(*_LOW_NUMBERS[language]).sub(
         lambda word: alpha2digit(word[0], language, 0), text
     )
-    text = _ONE_UNIT.sub("1", text)
     # French has one word for the article and the number.
-    return _LONE_ONE.sub("un", text) if language == "fr" else text
+    return _LONE_ONE.sub("un", text) if language == "fr" else _ONE_UNIT.sub("1", text)
 
 
 @cache

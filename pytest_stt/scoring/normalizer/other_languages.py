@@ -50,14 +50,19 @@ def other_words(text: str, language: str) -> list[str]:
         text = "".join(_plain(text, language).split())
     text = _plain(text, language)
     if language in LANGUAGES_WITH_NUMBER_WORDS:
-        text = read_numbers(_ungrouped(text, language), language)
-    text = _ungrouped(" ".join(_WORD.findall(text)), language)
-    if language in LANGUAGES_WITH_NUMBER_WORDS:
-        text = _CURRENCY_FIRST.sub(r"\2 \1", text)
+        # The first reading lets punctuation part numbers, and the second reads across it.
+        for _ in range(2):
+            text = _without_punctuation(read_numbers(_ungrouped(text, language), language))
+            text = _CURRENCY_FIRST.sub(r"\2 \1", _ungrouped(text, language))
+    text = _ungrouped(_without_punctuation(text), language)
     # `2.5` and `2,5` are one number.
     return (
         text.replace(".", ",") if language in _DECIMAL_COMMA else text.replace(",", ".")
     ).split()
+
+
+def _without_punctuation(text: str) -> str:
+    return " ".join(_WORD.findall(text))
 
 
 def _plain(text: str, language: str) -> str:

@@ -8,13 +8,17 @@ from pytest_stt.scoring.normalizer.vocabulary import word_set
 _MARKUP = re.compile(r"\blanguage [A-Za-z_-]{1,30} ?<asr_text>|<(?![\s\d$=-])[^<>]{1,200}>")
 _BRACKETED = re.compile(r"\[[^\[\]]{1,100}\]:?|\([^()]{1,100}\)|\{[^{}]{1,100}\}|\*[^*]{1,40}\*")
 _WORD = re.compile(r"[^\W\d_]+")
+_OPENING = re.compile(
+    r"(?:(?:wo)?man )?speak(?:s|ing)\b|sound of |technical (?:difficult|issue|problem)"
+    r"|(?:end|start) of (?:audio|recording|tape|transcript)"
+)
 _INFLECTED = re.compile(r"(..+?)(?:ing|(?<=[shz])es|s)")
 _TIMESTAMP = re.compile(r"\d+:\d\d:\d\d|^\[0\d:\d\d")
 _SPEAKER = re.compile(
     r"""\W* (?:(?:new|male|female|unknown|unidentified|second|another)[ _])*
     (?:speaker|spk|s(?=\d)|voice|voiceover|man|woman|male|female|narrator|announcer|interviewer
       |interviewee|operator|moderator|host|agent|caller|customer|participant|interpreter)
-    (?:[ _#-]*(?:\d+|[a-z]|one|two|three|four|five|change|turn|id))? [\W\d]*""",
+    (?:[ _#-]+(?:[a-z]|one|two|three|four|five|change|turn|id))? [\W\d_]*""",
     re.VERBOSE,
 )
 
@@ -56,7 +60,7 @@ _SOURCES = word_set(
 )
 _TRAILING = word_set(
     """in the background distance distant nearby outside again continues fades stops ends starts
-    plays playing out off up away of seconds second sec s language effect effects"""
+    plays playing out off up away of seconds second sec s language effect effects clearing clears"""
 )
 _ONLY_IN_SPEECH = (
     (PRONOUNS - {"his", "her", "their"})
@@ -92,7 +96,7 @@ def _names_sound(words: list[str]) -> bool:
         return False
     if words[0] in ("a", "the"):
         return len(words) > 2 and _is_inflected_sound(words[-1])
-    if words[0] in _UNHEARD or words[0] in ("speaking", "speaks") or words[:2] == ["sound", "of"]:
+    if "the" not in words and (words[0] in _UNHEARD or _OPENING.match(" ".join(words))):
         return True
     if words[0] in _SOURCES and not _EVENTS.isdisjoint(words[1:]):
         return True

@@ -1,5 +1,6 @@
 """OpenAI Whisper's normalizers, with which published figures are made."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 
@@ -13,10 +14,14 @@ VERSION = "20250625"
 
 # The `whisper-normalizer` package adds these to Whisper's code.
 _NOT_IN_WHISPER = (r"\bcause\b", r"\bdunno\b", r"\bkinda\b", r"\bsorta\b")
+# Whisper's code raises on a numeral longer than Python will read, which a looping model can give.
+_ENDLESS_DIGITS = re.compile(r"\d(?:[,.]?\d){999}")
 
 
 def whisper_words(text: str, language: str) -> list[str]:
-    return (_english() if base_language(language) == "en" else _basic())(text).split()
+    if base_language(language) != "en":
+        return _basic()(text).split()
+    return _english()(_ENDLESS_DIGITS.sub(r"\g<0> ", text)).split()
 
 
 @cache

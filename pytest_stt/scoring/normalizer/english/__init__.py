@@ -7,7 +7,7 @@ from pytest_stt.scoring.normalizer.english.contractions import settle_verb
 from pytest_stt.scoring.normalizer.english.fillers import drop_filler
 from pytest_stt.scoring.normalizer.english.letters import join_letters
 from pytest_stt.scoring.normalizer.english.lexer import tokenize
-from pytest_stt.scoring.normalizer.english.numbers.phrases import write_numbers
+from pytest_stt.scoring.normalizer.english.numbers.phrases import NUMBER_TOKENS, write_numbers
 from pytest_stt.scoring.normalizer.english.short_forms import read_title
 from pytest_stt.scoring.normalizer.english.tokens import PADDING, Kind, Rule, Token, rewrite
 
@@ -16,9 +16,7 @@ _LETTERS: dict[Kind, Rule] = dict.fromkeys(("letter", "a_or_i", "lead"), join_le
 _READINGS: dict[Kind, Rule] = {
     "contraction": settle_verb,
     "title": read_title,
-    **dict.fromkeys(
-        ("digits", "clock", "cardinal", "ordinal", "suffixed", "fraction", "lead"), write_numbers
-    ),
+    **dict.fromkeys(NUMBER_TOKENS, write_numbers),
 }
 
 

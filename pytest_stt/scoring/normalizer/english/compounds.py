@@ -21,7 +21,7 @@ _PREFIXES = word_set(
 _ENDINGS = word_set(
     """ability able age aged ages ally ant ants ate den ding dom ent ern ess est fully gin hood ice
     ion ions ism ist kin king led less let lets ling ment ness ped ping pet pets red ring ship ships
-    sing son sons ted ten ting ton tons try ward wards wise"""
+    sing son sons ted teens ten ting ton tons try ward wards wise"""
 )
 _ADDRESS_WORDS = word_set("dot slash underscore plus")
 
@@ -39,7 +39,7 @@ _WITH_FUNCTION_WORD = frozenset(
     _pairs("log check sign plug add opt walk buy lock drive trade built", "in ins")
     | _pairs("log sign add", "on ons")
     | _pairs("in", "box boxes bound line flow flows house store flight app patient patients")
-    | _pairs("in", "service depth network person")
+    | _pairs("in", "service depth network person put puts")
     | _pairs("on", "line site going board boarded boarding shore screen stage call demand")
     | _pairs("any some every", "thing where place")
     | _pairs("my your him her it our them", "self selves")
@@ -49,7 +49,8 @@ _WITH_FUNCTION_WORD = frozenset(
     | _listed(
         """per cent, any more, any time, some day, some how, for ever, where by, there by, to do,
         well being, know how, you tube, whats app, linked in, x ray, x rays, t shirt, t shirts,
-        cap ex, op ex, fed ex, to morrow, to night, key ring, git hub"""
+        cap ex, op ex, fed ex, to morrow, to night, key ring, ear ring, space ship,
+        hi fi, sci fi, git hub, tik tok, air bnb"""
     )
 )
 # The solid form is a word with another meaning.
@@ -71,7 +72,7 @@ _FALSE_FRIENDS = frozenset(
         high light, high way, light house, short hand, long hand, break fast, cup board, butter fly,
         man date, man kind, leg end, kid nap, cap size, mush room, rest rain, ear nest, read just,
         gentle man, gentle men, grand child, sweet heart, new port, mode rate, off end, off ending,
-        off spring, down right"""
+        off spring, down right, rest ore, bar gain, men ace, pen chant, mole station"""
     )
 )
 

@@ -13,7 +13,7 @@ SLURRED = word_table(
 _IRREGULAR = word_table(
     """won't=will not, can't=can not, shan't=shall not, ain't=aint, let's=let us,
     i'ma=i am going to, 'cause=because, 'em=them, 'til=until, 'bout=about, 'tis=it is,
-    'twas=it was, d'you=do you, 'n=and"""
+    'twas=it was, d'you=do you, 'n=and, y'know=you know"""
 )
 _ENDINGS = word_table("n't=not, 're=are, 've=have, 'll=will, 'm=am, 'd='d")
 _TAKE_A_VERB = word_set(
@@ -26,7 +26,7 @@ _READINGS = {
     "'s": ("is", "has", word_set("been got gotten gone had")),
     "'d": ("would", "had", word_set("been got gotten gone had done better")),
 }
-_ADVERBS = word_set("not never always already just also ever really actually certainly long all")
+_ADVERBS = word_set("not never always already just also ever really actually certainly all")
 
 
 def expand_apostrophes(word: str) -> list[str]:
@@ -53,5 +53,7 @@ def settle_verb(tokens: list[Token], place: int, output: list[Token]) -> int:
     verb = place + 1
     while tokens[verb].text in _ADVERBS:
         verb += 1
-    output.append(Token(perfect if tokens[verb].text in participles else usual))
+    # Past an adverb only these two are sure: `it's all gone` may well be `it is`.
+    sure = participles if verb == place + 1 else ("been", "got")
+    output.append(Token(perfect if tokens[verb].text in sure else usual))
     return place + 1

@@ -2,6 +2,7 @@
 
 import re
 
+from pytest_stt.scoring.normalizer.english.numbers.names import PARTS
 from pytest_stt.scoring.normalizer.english.tokens import Token, is_number, runs_on
 
 _FILLER = re.compile(r"u+h*m+|u+h+|a+h+|e+r+m+|m*h+m+|mm+")
@@ -21,11 +22,17 @@ def drop_filler(tokens: list[Token], place: int, output: list[Token]) -> int:
     if filler.text == "uh" and _is_answer(filler, after):
         output.append(Token(f"uh-{after.text}", gap=after.gap))
         return place + 2
-    if filler.text == "mm" and is_number(before) and runs_on(before) and after.text != "hmm":
+    if filler.text == "mm" and _is_quantity(before) and after.text != "hmm":
         output.append(Token("mm", gap=filler.gap))
+    elif filler.text.startswith("hm") and before.text == "m" and before.gap == "-":
+        output.pop()
     elif _is_in_code(before, filler, after):
         output.append(Token(as_letters(filler.text), gap=filler.gap, spelled=True))
     return place + 1
+
+
+def _is_quantity(token: Token) -> bool:
+    return runs_on(token) and (is_number(token) or token.text == "half" or token.text in PARTS)
 
 
 def _is_answer(uh: Token, after: Token) -> bool:

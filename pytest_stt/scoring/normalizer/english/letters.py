@@ -13,6 +13,10 @@ def join_letters(tokens: list[Token], place: int, output: list[Token]) -> int:
         output.append(tokens[place])
         return place + 1
     run, end = _letters_from(tokens, place)
+    are_zeros = is_number(tokens[place - 1]) and is_number(tokens[end]) and end - place == 2
+    if are_zeros and all(token.text == "o" for token in tokens[place:end]):
+        output += run
+        return end
     if not run:
         output.append(tokens[place])
         return place + 1
@@ -20,8 +24,7 @@ def join_letters(tokens: list[Token], place: int, output: list[Token]) -> int:
         output += [Token(run[0].text + "m", gap=run[1].gap), *run[2:]]
         return end
     first, last = _spelled_part(run)
-    opens_code = len(run) == 2 and run[0].gap == run[1].gap == " " and is_number(tokens[end])
-    if _spells(run[first:last]) or (opens_code and run[0].kind == "letter" and run[1].text == "i"):
+    if _spells(run[first:last]) or (is_number(tokens[end]) and _opens_code(run)):
         word = letters_tokens("".join(letter.text for letter in run[first:last]), run[last - 1].gap)
         for token in word:
             token.spelled = True
@@ -32,6 +35,16 @@ def join_letters(tokens: list[Token], place: int, output: list[Token]) -> int:
 
 def _is_meridiem(run: list[Token]) -> bool:
     return "".join(letter.text for letter in run) in ("am", "ami", "ama", "pmi", "pma")
+
+
+def _opens_code(run: list[Token]) -> bool:
+    """Whether two letters that could be words are not, as a number follows: `B I two oh four`."""
+    if len(run) != 2:
+        return False
+    first, second = run
+    return (first.kind == "letter" and second.text == "i") or (
+        second.text == "a" and second.capital
+    )
 
 
 def _letters_from(tokens: list[Token], start: int) -> tuple[list[Token], int]:
@@ -92,11 +105,11 @@ def _spells(run: list[Token]) -> bool:
     first, second = run[:2]
     if first.gap == "-":
         return first.capital or first.text != second.text
-    is_pronoun = second.text == "i" and first.text != "a"
+    are_words = first.text != "a" if second.text == "i" else second.text == "a" and not letters
     opens_word = second.gap in ("", "-")
     is_dotted = first.gap == second.gap == "."
     return (
         first.capital
         and second.capital
-        and (is_dotted or (first.gap == " " and not is_pronoun and not opens_word))
+        and (is_dotted or (first.gap == " " and not are_words and not opens_word))
     )

@@ -19,7 +19,8 @@ _IRREGULAR = word_table(
     doughnut=donut, enquire=inquire, enquiry=inquiry, enquiries=inquiries, eyrie=aerie, flier=flyer,
     focussed=focused, focusses=focuses, focussing=focusing, furore=furor, kerb=curb,
     kerbside=curbside, liquorice=licorice, mollusc=mollusk, nought=naught, paycheque=paycheck,
-    pedlar=peddler, skilful=skillful, titre=titer,
+    pedlar=peddler, skilful=skillful, titre=titer, wilful=willful, oedema=edema,
+    centring=centering, targetted=targeted, targetting=targeting, chequing=checking,
      routeing=routing, queueing=queuing, titbit=tidbit, whisky=whiskey"""
 )
 

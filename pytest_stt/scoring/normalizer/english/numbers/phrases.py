@@ -2,6 +2,7 @@
 
 import re
 
+from pytest_stt.scoring.normalizer.english.lexer import tokenize
 from pytest_stt.scoring.normalizer.english.numbers.amounts import read_amount
 from pytest_stt.scoring.normalizer.english.numbers.calendar import (
     MONTHS,
@@ -27,20 +28,49 @@ from pytest_stt.scoring.normalizer.english.numbers.units import (
     TEMPERATURE_SCALES,
     TIMES_OF_DAY,
 )
-from pytest_stt.scoring.normalizer.english.tokens import EDGE, Token
+from pytest_stt.scoring.normalizer.english.tokens import EDGE, PADDING, Kind, Token, rewrite
 
+NUMBER_TOKENS: tuple[Kind, ...] = (
+    "digits",
+    "clock",
+    "cardinal",
+    "ordinal",
+    "suffixed",
+    "fraction",
+    "lead",
+)
+_MOST_READINGS = 3
 _LINKS = ("to", "and")
-_READ_WITH_A = re.compile(r"1(?:00|000)(?:000)*")
+_READ_WITH_A = re.compile(r"1(?:\d\d|000)(?:000)*")
 
 
 def write_numbers(tokens: list[Token], start: int, output: list[Token]) -> int:
+    opening = len(output)
+    end = _write_phrase(tokens, start, output)
+    if len(output) - opening > 1 and any(token.kind == "lead" for token in output[opening:]):
+        output[opening:] = _settled(output[opening:])
+    return end
+
+
+def _settled(written: list[Token]) -> list[Token]:
+    """A spare `minus`, `$` or `point` may now stand by digits, where a second reading takes it."""
+    for _ in range(_MOST_READINGS):
+        text = " ".join(token.text for token in written)
+        tokens = rewrite(tokenize(text), dict.fromkeys(NUMBER_TOKENS, _write_phrase))
+        written = tokens[: -len(PADDING)]
+        if " ".join(token.text for token in written) == text:
+            break
+    return written
+
+
+def _write_phrase(tokens: list[Token], start: int, output: list[Token]) -> int:
     if tokens[start].text in SCALES and output and output[-1].text == "a":
         output.pop()
         start -= 1
     before = output[-1] if output else EDGE
     phrase, end = _read_phrase(tokens, start)
     if len(phrase) > 1:
-        phrase = drop_spoken_dashes(read_range_hyphens(phrase, tokens), before, tokens[end])
+        phrase = drop_spoken_dashes(read_range_hyphens(phrase, tokens, before), before, tokens[end])
         read_leading_ohs(phrase)
     if before.text in MONTHS and isinstance(phrase[0], Number):
         output[-1] = Token(MONTHS[before.text])
@@ -103,6 +133,8 @@ def _read_measure(tokens: list[Token], number: Number, phrase: Phrase) -> int:
         place, unit = place + 1, "oclock"
     if unit not in MEASURES or tokens[place].kind in ("ordinal", "lead"):
         return place
+    while unit == tokens[place + 1].text == "oclock":  # `1:00 o'clock`
+        place += 1
     following = tokens[place + 1]
     name = (SINGULARS if number.text == "1" and unit in SINGULARS else IN_FULL).get(unit, unit)
     if unit == "oclock" and following.text in MERIDIEMS:

@@ -2,57 +2,63 @@
 
 from decimal import Decimal
 
+from pytest_stt.scoring.normalizer.english.dictionary import FUNCTION_WORDS
 from pytest_stt.scoring.normalizer.english.numbers.names import SCALES
 from pytest_stt.scoring.normalizer.english.numbers.number import Number, Phrase, shifted
 from pytest_stt.scoring.normalizer.english.numbers.units import MEASURES, MERIDIEMS, TIMES_OF_DAY
 from pytest_stt.scoring.normalizer.english.tokens import Token, is_number, runs_on
+from pytest_stt.scoring.normalizer.vocabulary import word_set
 
 _TO = Token("to")
 _LARGEST_POWER = 12
+_UNITS = MEASURES | word_set("dollars euros pounds cents pence percent")
+_NOT_BEFORE_A_UNIT = (FUNCTION_WORDS | word_set("last next")) - {"us"}
 
 
-def read_range_hyphens(phrase: Phrase, tokens: list[Token]) -> Phrase:
+def read_range_hyphens(phrase: Phrase, tokens: list[Token], before: Token) -> Phrase:
     read: Phrase = phrase[:1]
     for place in range(1, len(phrase)):
         high = phrase[place]
         if isinstance(high, Number) and phrase[place - 1].gap == "-":
-            low_place = place - 1 if isinstance(phrase[place - 1], Number) else max(place - 2, 0)
-            if _is_range(phrase, low_place, place, tokens):
+            start = _low_place(phrase, place)
+            low, previous = phrase[start], phrase[start - 1] if start else before
+            is_pair = start == place - 1 or phrase[place - 1].text in MEASURES
+            if is_pair and isinstance(low, Number) and _is_range(previous, low, high, tokens):
                 read.append(_TO)
         read.append(high)
     return read
 
 
-def _is_range(phrase: Phrase, low_place: int, high_place: int, tokens: list[Token]) -> bool:
-    low, high = phrase[low_place], phrase[high_place]
-    if not isinstance(low, Number) or not isinstance(high, Number):
-        return False
+def _low_place(phrase: Phrase, link: int) -> int:
+    """Where a range's first end would be: just before its link, or before its unit."""
+    return link - 1 if isinstance(phrase[link - 1], Number) else max(link - 2, 0)
+
+
+def _is_range(previous: Number | Token, low: Number, high: Number, tokens: list[Token]) -> bool:
     if low.first is None or high.first is None or high.first.kind not in ("digits", "clock"):
         return False
-    in_chain = (high.gap == "-" and is_number(tokens[high.end])) or (
-        low_place > 0
-        and isinstance(phrase[low_place - 1], Number)
-        and phrase[low_place - 1].gap == "-"
-    )
-    if in_chain or low.form != "value" or high.form != "value":
-        # `2-3 quarters` has been read as far as the fraction that its words also are.
-        return not in_chain and low.is_whole and high.form == "fraction"
-    unit = tokens[high.end].text
-    if "clock" in (low.first.kind, high.first.kind) or unit in TIMES_OF_DAY:
-        return True
-    if high_place - low_place == 2 and phrase[low_place + 1].text not in MEASURES:
+    ends_code = previous.gap == "-" and (isinstance(previous, Number) or previous.spelled)
+    if ends_code or (high.gap == "-" and is_number(tokens[high.end])) or low.form != "value":
         return False
+    if high.form != "value":
+        # `2-3 quarters` has been read as the fraction that its words also are.
+        return high.form == "fraction"
+    if "clock" in (low.first.kind, high.first.kind) or tokens[high.end].text in TIMES_OF_DAY:
+        return True
     is_id = high.text[0] == "0" and "." not in high.text
-    return not is_id and (low.negative or low.size < high.size) and _has_unit(low, high, tokens)
+    rises = low.negative or low.size < high.size or (high.spoken_power < 0 and not low.unit)
+    return rises and not is_id and _has_unit(low, high, tokens)
 
 
 def _has_unit(low: Number, high: Number, tokens: list[Token]) -> bool:
     last, first, second = tokens[high.end - 1 : high.end + 2]
     if not low.is_digit_group or not high.is_digit_group or last.text in SCALES:
         return True
-    return runs_on(last) and (
-        first.text in MEASURES or (runs_on(first) and second.text in MEASURES)
-    )
+    if first.text in MEASURES:
+        return runs_on(last)
+    # `3-5 business days`, but not `call 555-1234 any day`.
+    describes = first.kind == "word" and first.text not in _NOT_BEFORE_A_UNIT
+    return describes and runs_on(last) and runs_on(first) and second.text in _UNITS
 
 
 def share_units(phrase: Phrase, before: Token) -> Phrase:
@@ -60,7 +66,7 @@ def share_units(phrase: Phrase, before: Token) -> Phrase:
     repeated: set[int] = set()
     for link in range(len(phrase) - 2, 0, -1):
         high, word = phrase[link + 1], phrase[link].text
-        low_place = link - 1 if isinstance(phrase[link - 1], Number) else max(link - 2, 0)
+        low_place = _low_place(phrase, link)
         low = phrase[low_place]
         is_linked = word == "to" or (word == "and" and low_place == 0 and before.text == "between")
         if not is_linked or not isinstance(low, Number) or not isinstance(high, Number):

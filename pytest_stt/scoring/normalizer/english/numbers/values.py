@@ -34,8 +34,6 @@ def read_value(tokens: list[Token], place: int, *, after_digit: bool, unit: str)
         return Number(text, place + 1, "decade" if text.endswith("s") else "ordinal")
     if token.kind == "fraction":
         return Number(token.text, place + 1, "fraction")
-    if token.text in SCALES and tokens[place - 1].text == "point":
-        return None
     number = _plural_year(tokens, place) or _plain(tokens, place, after_digit)
     if number is None or number.form != "value" or tokens[number.end].text not in _GOES_ON:
         return number
@@ -68,7 +66,7 @@ def _plain(tokens: list[Token], place: int, after_digit: bool) -> Number | None:
         return Number(token.text, place + 1)
     if token.text in REPEATS:
         digit = digit_at(tokens, place + 1)
-        counts = digit == "0" or (digit and tokens[place + 2].text not in _MAKES_AN_AMOUNT)
+        counts = digit and tokens[place + 2].text not in _MAKES_AN_AMOUNT
         return Number(digit * REPEATS[token.text], place + 2) if counts else None
     if token.text in ZEROS and _is_zero(tokens, place, after_digit):
         return Number("0", place + 1)
@@ -85,7 +83,7 @@ def _is_zero(tokens: list[Token], place: int, after_digit: bool) -> bool:
     if following.text == "point" and digit_at(tokens, place + 2):
         return True
     if tokens[place].text == "o":
-        return after_digit and (is_number(following) or following.text in REPEATS)
+        return after_digit and (is_number(following) or following.text in (*REPEATS, "o"))
     return after_digit
 
 
@@ -102,6 +100,9 @@ def _plural_year(tokens: list[Token], place: int) -> Number | None:
 
 def _fraction(tokens: list[Token], count: Number) -> Number | None:
     parts = (ONE_PART if count.text == "1" else PARTS).get(tokens[count.end].text)
+    # `a three-quarter inch pipe`, but not `the Q3 quarter`.
+    if (count.text, tokens[count.end].text) == ("3", "quarter"):
+        parts = None if tokens[count.end - 2].kind == "letter" else 4
     is_count = len(count.text) < 3 and count.text[0] != "0"
     # `phase one, third quarter`
     is_apart = tokens[count.end].kind == "ordinal" and not runs_on(tokens[count.end - 1])
