@@ -24,7 +24,7 @@ def join_letters(tokens: list[Token], place: int, output: list[Token]) -> int:
         output += [Token(run[0].text + "m", gap=run[1].gap), *run[2:]]
         return end
     first, last = _spelled_part(run)
-    if _spells(run[first:last]) or (is_number(tokens[end]) and _opens_code(run)):
+    if _spells(run[first:last]) or _is_in_code(tokens[place - 1], run, tokens[end]):
         word = letters_tokens("".join(letter.text for letter in run[first:last]), run[last - 1].gap)
         for token in word:
             token.spelled = True
@@ -37,14 +37,14 @@ def _is_meridiem(run: list[Token]) -> bool:
     return "".join(letter.text for letter in run) in ("am", "ami", "ama", "pmi", "pma")
 
 
-def _opens_code(run: list[Token]) -> bool:
-    """Whether two letters that could be words are not, as a number follows: `B I two oh four`."""
+def _is_in_code(before: Token, run: list[Token], after: Token) -> bool:
+    """Whether two letters that could be words are not, beside a number: `B I two oh four`."""
     if len(run) != 2:
         return False
     first, second = run
-    return (first.kind == "letter" and second.text == "i") or (
-        second.text == "a" and second.capital
-    )
+    if second.text == "a" and second.capital:
+        return is_number(before) or is_number(after)
+    return first.kind == "letter" and second.text == "i" and is_number(after)
 
 
 def _letters_from(tokens: list[Token], start: int) -> tuple[list[Token], int]:

@@ -34,7 +34,8 @@ TIMES_OF_DAY = (*MERIDIEMS, "oclock")
 _COUNTED = word_set(
     """second minute hour day night week month quarter year decade mile meter yard gram kilo ton
     liter gallon pint quart cup acre hectare barrel watt volt amp byte gig calorie point time
-    knot stone fortnight semester generation pixel lumen tablet pill dose drop unit share item piece page word"""
+    knot stone fortnight semester generation pixel lumen
+    tablet pill dose drop unit share item piece page word"""
 )
 MEASURES = (
     frozenset((*IN_FULL, *_FIXED.values(), *TIMES_OF_DAY))
