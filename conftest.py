@@ -1,8 +1,12 @@
 """What every test of this project may use."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+
+from tests.project import Project
+from tests.timed_vendor import KEY, TimedVendor
 
 pytest_plugins = ["pytester"]
 
@@ -23,3 +27,16 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTEST_STT_CACHE", str(tmp_path_factory.mktemp("audio-cache")))
         yield
+
+
+@pytest.fixture
+def project(pytester):
+    return Project(pytester)
+
+
+@pytest.fixture
+def timed_vendor(monkeypatch):
+    """Starts servers with scripted delays, and stops them after the test."""
+    monkeypatch.setenv("TIMED_KEY", KEY)
+    with ExitStack() as servers:
+        yield lambda **script: servers.enter_context(TimedVendor(**script).running())

@@ -14,8 +14,8 @@ streaming:
   adapter: deepgram
   base_url: wss://api.deepgram.com
   concurrency: 50 # Pay As You Go allows a project 150.
-  # For one language. Key terms add 0.0013, and `language: auto` makes it 0.0092.
   price:
     per_audio_minute: 0.0077
+    surcharges: {key_terms: 0.0013, auto_language: 0.0015}
     as_of: 2027-01-02
     source: https://deepgram.com/pricing, by way of LiteLLM 1.115.1's price list

@@ -4,3 +4,4 @@ batch:
   adapter: pocketsphinx
 streaming:
   adapter: pocketsphinx
+  concurrency: 2 # A stream takes about a tenth of a core.

@@ -86,6 +86,8 @@ class StreamingAdapter(HostedAdapter, ABC):
     """Audio must wait for a `Ready`."""
     acknowledges: bool = False
     """The vendor marks the end of its answer to the signal, and `receive` reports that."""
+    issues_address: bool = False
+    """The vendor issues each stream's URL, with a token in it, so the key is not sent there."""
     audio_after_signal: bool = True
     """False where the vendor's protocol forbids audio once the signal has gone."""
 

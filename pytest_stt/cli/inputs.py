@@ -6,11 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pytest_stt.cli.transcripts import read_transcripts
-from pytest_stt.errors import SetupError
-from pytest_stt.imports import names_object
 from pytest_stt.results import Results, RunInfo
 from pytest_stt.results_file import read_results
-from pytest_stt.runner.stored import load_run
+from pytest_stt.runner.stored import load_run, refuse_foreign_code
 from pytest_stt.runs import RunFolder
 from pytest_stt.scoring.gates import check_gates, parse_gate
 from pytest_stt.scoring.merging import Part
@@ -26,10 +24,6 @@ def read_input(path: Path, *, alone: bool = True) -> Results:
         runs = (run.path for run in RunFolder.all(Path.cwd()) if run.path.name == str(path))
         path = next(runs, path)
     if path.is_dir():
-        folder = RunFolder(path)
-        if folder.has_plan and not folder.results.exists():
-            # Opening a killed run scores it, which runs its normalizer.
-            _refuse_foreign_code(shown(path), folder.plan().run.normalizer)
         return load_run(path)
     if _holds_results(path):
         return read_results(path)
@@ -48,7 +42,7 @@ def read_parts(paths: Sequence[Path], normalizer: str | None) -> list[Part]:
     parts = [(shown(path), read_input(path, alone=len(paths) == 1)) for path in paths]
     for name, part in parts:
         if normalizer is None:
-            _refuse_foreign_code(name, part.run.normalizer)
+            refuse_foreign_code(name, part.run.normalizer)
         else:
             part.run.normalizer = normalizer
     return parts
@@ -71,13 +65,3 @@ def _with_options(run: RunInfo, options: Namespace) -> RunInfo:
     added = map(parse_equivalence, options.equivalence)
     run.equivalences += [group for group in added if group not in run.equivalences]
     return run
-
-
-def _refuse_foreign_code(name: str, normalizer: str) -> None:
-    """A results file is data. It may name this project's own function, but not any function."""
-    top = re.split("[.:]", normalizer)[0]
-    if names_object(normalizer) and not (Path(f"{top}.py").is_file() or Path(top).is_dir()):
-        raise SetupError(
-            f"{name} was scored with {normalizer}, which is not in this folder. "
-            f"To run that code, pass --normalizer={normalizer}"
-        )

@@ -10,7 +10,6 @@ from pytest_stt.cli import EXIT_FAILED
 from pytest_stt.clips import Hints, Piece
 from pytest_stt.datasets import load_dataset
 from pytest_stt.errors import ProviderError, SetupError
-from pytest_stt.measure.secrets import MASK
 from pytest_stt.measure.sender import Sender
 from pytest_stt.profiles.model import Provider, Settings
 from pytest_stt.profiles.readiness import check_ready
@@ -18,9 +17,6 @@ from pytest_stt.recordings import Mode, Take
 from pytest_stt.report.formatting import GAP, printable
 from pytest_stt.samples import Sample
 from pytest_stt.scoring.endpoint import settle
-
-# A reply that issues a token is shown before its adapter has read it and can conceal it.
-_URL_TOKEN = re.compile(r"(?<=token=)[^&\s\"]+")
 
 
 class _Trace:
@@ -32,7 +28,6 @@ class _Trace:
         self._latest = ""
 
     def __call__(self, line: str) -> None:
-        line = _URL_TOKEN.sub(MASK, line)
         form = re.sub(r"[\d.]+", "0", line)
         if form == self._form:
             self._folded, self._latest = self._folded + 1, line
@@ -73,7 +68,7 @@ def _check_mode(provider: Provider, mode: Mode, sample: Sample) -> bool:
         printable(f"{provider.name}, {mode}: sending {piece.seconds:.1f} s of speech"), flush=True
     )
     try:
-        _judge(asyncio.run(_send(settings, mode, piece, _hints(settings, sample))), sample)
+        _judge(asyncio.run(_send(settings, mode, piece, settings.hints(sample))), sample)
     except ProviderError as error:
         _say(f"FAILED: {error}")
         return False
@@ -87,12 +82,6 @@ async def _send(settings: Settings, mode: Mode, piece: Piece, hints: Hints) -> T
             return await sender.send(piece, hints)
     finally:
         trace.flush()
-
-
-def _hints(settings: Settings, sample: Sample) -> Hints:
-    language = settings.language or sample.language
-    key_terms = sample.key_terms if settings.key_terms else ()
-    return Hints(None if language == "auto" else language, key_terms)
 
 
 def _judge(take: Take, sample: Sample) -> None:

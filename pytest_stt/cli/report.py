@@ -4,13 +4,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from pytest_stt.cli import shared_options
-from pytest_stt.cli.inputs import _refuse_foreign_code
 from pytest_stt.errors import SetupError
 from pytest_stt.report.formatting import printable
 from pytest_stt.report.outputs import write_outputs
 from pytest_stt.report.terminal import summary_lines
 from pytest_stt.results_file import FILE_NAME
-from pytest_stt.runner.stored import load_run
+from pytest_stt.runner.stored import load_run, refuse_foreign_code
 from pytest_stt.runs import RunFolder
 from pytest_stt.text_files import shown
 
@@ -57,7 +56,7 @@ def run(options: Namespace) -> int:
 
 def _check_normalizer(path: Path, stored: str, given: str | None) -> None:
     if given is None:
-        _refuse_foreign_code(shown(path), stored)
+        refuse_foreign_code(shown(path), stored)
     elif given != stored:
         raise SetupError(
             f"{shown(path)} was scored with {stored}. Use pytest-stt score to change that"

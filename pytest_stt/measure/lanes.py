@@ -16,7 +16,6 @@ from pytest_stt.measure.plans import Planner
 from pytest_stt.measure.retries import Tally
 from pytest_stt.measure.sender import Sender
 from pytest_stt.recordings import Recording, Take
-from pytest_stt.samples import Sample
 
 _PREPARED_AT_ONCE = 64
 
@@ -137,7 +136,7 @@ class LaneRunner:
         lane, tallies = self._lane, list[Tally]()
         takes, step, failure = list[Take](), None, None
         try:
-            send = partial(self._send_all, hints=self._hints(job.sample), tallies=tallies)
+            send = partial(self._send_all, hints=lane.settings.hints(job.sample), tallies=tallies)
             takes, step = await self._cutter.transcribe(job.sample, send)
         except ProviderError as error:
             if isinstance(error, AccountError) and not self._stop(error):
@@ -180,14 +179,6 @@ class LaneRunner:
     async def _before_attempt(self) -> None:
         await self._account.wait_to_start()
         self._raise_if_stopped()
-
-    def _hints(self, sample: Sample) -> Hints:
-        settings = self._lane.settings
-        language = settings.language or sample.language
-        return Hints(
-            None if language == "auto" else language,
-            sample.key_terms if settings.key_terms else (),
-        )
 
     def _raise_if_stopped(self) -> None:
         if self._lane.provider in self._shared.stopped:

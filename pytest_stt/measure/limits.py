@@ -61,7 +61,7 @@ def accounts_of(lanes: list[Lane]) -> dict[tuple[str, str], Account]:
         host = urlsplit(lane.settings.base_url or "").netloc
         owner = (host, api_key(lane.settings)) if host else lane.provider
         groups.setdefault((owner, lane.mode), []).append(lane)
-    accounts = {}
+    accounts: dict[tuple[str, str], Account] = {}
     for group in groups.values():
         account = Account(group)
         accounts |= {(lane.provider, str(lane.mode)): account for lane in group}

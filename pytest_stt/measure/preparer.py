@@ -1,7 +1,6 @@
 """The process that resamples, finds speech and cuts, at low priority and away from the clock."""
 
 import os
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -12,11 +11,13 @@ import psutil
 from pytest_stt.audio.planning import plan_pieces
 from pytest_stt.measure.processes import connect_to_parent, leave
 
+_LOWEST_POSIX_PRIORITY = 19
+
 
 def main() -> None:
     parent = connect_to_parent()
     with suppress(psutil.Error):
-        psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19)
+        psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", _LOWEST_POSIX_PRIORITY))
 
     def answer(number: int, request: dict[str, Any]) -> None:
         try:

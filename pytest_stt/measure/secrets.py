@@ -15,6 +15,8 @@ _LONGEST_MESSAGE = 600
 _SHORTEST_IN_TRANSCRIPTS = 12
 _SHORTEST_IN_MESSAGES = 4
 _SECRET_NAME = re.compile(r"authorization|(api|access|subscription).?key|^key$|token$|secret|passw")
+# A reply that issues a token is shown before its adapter has read it and can conceal it.
+_URL_TOKEN = re.compile(r"(?<=token=)[^&\s\"]+")
 
 
 class Secrets:
@@ -45,7 +47,7 @@ class Secrets:
 
     def in_message(self, text: str) -> str:
         """Masked first and shortened after, so that no cut leaves part of a key."""
-        text = " ".join(self.mask(text).split())
+        text = " ".join(_URL_TOKEN.sub(MASK, self.mask(text)).split())
         return text if len(text) <= _LONGEST_MESSAGE else text[:_LONGEST_MESSAGE] + "..."
 
 

@@ -23,6 +23,7 @@ from pytest_stt.measure.stopwatch import Stamp, Stopwatch, now
 _GREETING_TIMEOUT = 30.0
 _END_TIMEOUT = 10.0
 _CLOSE_TIMEOUT = 1.0
+_TICK = 1e-7
 _LARGEST_MESSAGE = 16 * 2**20
 
 # The library's debug log holds headers and URLs, and so keys.
@@ -45,6 +46,8 @@ class _StampingConnection(ClientConnection):
     def process_event(self, event: Any) -> None:
         if isinstance(event, Frame) and event.opcode in DATA_OPCODES and event.fin:
             self.stamps.append(self._arrival)
+            # Messages that came in one read keep their order, and so stay apart.
+            self._arrival = self._arrival._replace(at=self._arrival.at + _TICK)
         super().process_event(event)
 
 
@@ -88,7 +91,13 @@ class SocketLink(Link):
 
     async def finish(self, *, answered: bool) -> None:
         messages = self._adapter.closing()
-        if self._inbox.ended or not messages:
+        if self._inbox.ended:
+            return
+        if not messages:
+            # With no clean end to tell them apart, a dead server would pass for silent audio.
+            owed = self._context.settings.force_endpoint and not answered
+            if owed and not self._inbox.events:
+                raise TimedOutError("the server sent nothing, not even an answer to the signal")
             return
         patience = self._context.settings.timeout or _END_TIMEOUT
         try:
@@ -118,11 +127,11 @@ class SocketLink(Link):
             return made
 
         self._context.log(">", f"connect {url}")
-        headers = authorized_headers(self._adapter)
+        headers = [] if self._adapter.issues_address else authorized_headers(self._adapter).raw
         try:
             socket = await _Connect(
                 url,
-                additional_headers=[(k.decode(), v.decode()) for k, v in headers.raw],
+                additional_headers=[(k.decode(), v.decode()) for k, v in headers],
                 ssl=tls_context() if url.startswith("wss") else None,
                 create_connection=connection,  # type: ignore[arg-type]
                 compression=None,

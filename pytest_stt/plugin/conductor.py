@@ -104,13 +104,10 @@ class Conductor:
             self._status.stop()
         run = self._run
         self._results = results = run.finish()
-        folder = run.folder.path if run.folder else None
-        for write in (
-            lambda: run.store(results),
-            lambda: write_outputs(results, run_folder=folder, **self._outputs),
-        ):
+        assert run.folder
+        for outputs in ({"json": run.folder.results}, self._outputs):
             try:
-                write()
+                write_outputs(results, run_folder=run.folder.path, **outputs)
             except SetupError as error:
                 self._unwritten.append(str(error))
         # With no item selected, pytest's own exit code says that nothing ran.

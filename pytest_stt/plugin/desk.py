@@ -54,7 +54,7 @@ class Desk:
         failure = None
         if failed:
             failure = printable(f"{cell.provider} failed: {result.error}")
-        elif misses := item_misses(gates, result):
+        elif self._run.info.shard is None and (misses := item_misses(gates, result)):
             failure = "\n".join([*map(printable, misses), "", self.alignment(cell)])
         excused = failed and allows_failure(gates, cell)
         return Outcome(result, item_properties(result), failure, excused)

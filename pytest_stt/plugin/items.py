@@ -57,7 +57,7 @@ class Measurement(pytest.Item):
         return super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, self.name
+        return self.path / NODE_NAME, 0, self.name
 
 
 class Measurements(pytest.Collector):
@@ -99,7 +99,8 @@ class Items:
             session,
             name=NODE_NAME,
             nodeid=NODE_NAME,
-            path=session.config.rootpath / NODE_NAME,
+            # The root, so that the hooks in its conftest.py see our items too.
+            path=session.config.rootpath,
             cases=self._cases,
         )
         items[:0] = session.genitems(collector)

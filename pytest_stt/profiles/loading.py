@@ -8,11 +8,12 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ValidationError
 
+from pytest_stt.adapters.base import HostedAdapter
 from pytest_stt.adapters.lookup import adapter_class
 from pytest_stt.errors import SetupError
-from pytest_stt.imports import make_importable
+from pytest_stt.imports import make_importable, names_object
 from pytest_stt.profiles.inheritance import Keys, Layers, flatten, merge, overlay
-from pytest_stt.profiles.model import Provider, Settings
+from pytest_stt.profiles.model import Price, Provider, Settings
 from pytest_stt.profiles.sources import find
 from pytest_stt.recordings import Mode
 from pytest_stt.suggestions import did_you_mean
@@ -65,8 +66,23 @@ def _settings(layers: Layers, mode: Mode) -> Settings:
         raise ValueError("api_key_env must be the name of a variable, never the key itself")
     if buffered and not settings.force_endpoint:
         raise ValueError("`buffered` sends the audio at the signal, so it needs force_endpoint")
+    # A user's own class may know its address, but no built-in adapter does.
+    built_in = not names_object(settings.adapter)
+    if built_in and issubclass(adapter, HostedAdapter) and not settings.base_url:
+        raise ValueError("`base_url` is missing")
     adapter.check(settings)
-    return settings
+    return settings.model_copy(update={"price": _with_surcharges(settings)})
+
+
+def _with_surcharges(settings: Settings) -> Price | None:
+    """The price of what this profile really asks for."""
+    price = settings.price
+    if price is None:
+        return None
+    asked = {"key_terms": settings.key_terms, "auto_language": settings.language == "auto"}
+    extra = sum(rate for option, rate in price.surcharges.items() if asked[option])
+    rate = round((price.per_audio_minute or 0.0) + extra, 12)
+    return price.model_copy(update={"per_audio_minute": rate}) if extra else price
 
 
 def _over_batch(layers: Layers, mode: Mode) -> Keys:

@@ -6,7 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from pytest_stt.clips import Hints
 from pytest_stt.recordings import Mode
+from pytest_stt.samples import Sample
 
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -37,6 +39,8 @@ class Price(Strict):
     per_processing_second: Dollars | None = None
     per_million_tokens: dict[TokenKind, Dollars] | None = None
     plans: tuple[Plan, ...] = ()
+    surcharges: dict[Literal["key_terms", "auto_language"], Dollars] = {}
+    """Added to `per_audio_minute` as the profile loads, where it asks for that."""
     minimum_seconds: Dollars = 0
     round_up_seconds: Positive | None = None
     as_of: date | None = None
@@ -81,6 +85,11 @@ class Settings(Strict):
 
     options: dict[str, Any] = {}
     """The mode's other keys, which its adapter's `Options` has checked."""
+
+    def hints(self, sample: Sample) -> Hints:
+        language = self.language or sample.language
+        key_terms = sample.key_terms if self.key_terms else ()
+        return Hints(None if language == "auto" else language, key_terms)
 
 
 @dataclass(frozen=True)

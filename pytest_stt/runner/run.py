@@ -124,10 +124,6 @@ class Run:
         complete = len(samples) == self.info.selected and not self._failed_before
         return summarize(self.info, samples, complete=complete, baseline=self._baseline)
 
-    def store(self, results: Results) -> None:
-        if self.folder:
-            write_results(results, self.folder.results)
-
     def close(self) -> None:
         self._closing = True
         if self._clock:
@@ -212,5 +208,6 @@ def measure(options: Options, say: Callable[[str], None] = print) -> Results:
     finally:
         run.close()
     results = run.finish()
-    run.store(results)
+    assert run.folder
+    write_results(results, run.folder.results)
     return results

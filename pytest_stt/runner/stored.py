@@ -1,13 +1,17 @@
 """Opening a stored run, even one that was killed before it wrote its results."""
 
+import re
 from pathlib import Path
 
+from pytest_stt.errors import SetupError
+from pytest_stt.imports import names_object
 from pytest_stt.results import Results
 from pytest_stt.results_file import read_results
 from pytest_stt.runs import RunFolder
 from pytest_stt.scoring.samples import Scorer
 from pytest_stt.scoring.summary import summarize
 from pytest_stt.scoring.takes import sample_result
+from pytest_stt.text_files import shown
 
 
 def load_run(path: Path) -> Results:
@@ -16,6 +20,7 @@ def load_run(path: Path) -> Results:
     if not folder.has_plan or folder.results.exists():
         return read_results(folder.path)
     plan, sources = folder.plan(), folder.audio_sources()
+    refuse_foreign_code(shown(folder.path), plan.run.normalizer)
     scorer = Scorer(plan.run)
     samples = [
         sample_result(sources[cell.dataset, cell.id], recording)
@@ -24,3 +29,13 @@ def load_run(path: Path) -> Results:
     for sample in samples:
         scorer.score(sample)
     return summarize(plan.run, samples, complete=len(samples) == plan.run.selected, baseline=None)
+
+
+def refuse_foreign_code(name: str, normalizer: str) -> None:
+    """A results file is data. It may name this project's own function, but not any function."""
+    top = re.split("[.:]", normalizer)[0]
+    if names_object(normalizer) and not (Path(f"{top}.py").is_file() or Path(top).is_dir()):
+        raise SetupError(
+            f"{name} was scored with {normalizer}, which is not in this folder. "
+            f"To run that code, pass --normalizer={normalizer}"
+        )

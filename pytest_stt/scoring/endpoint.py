@@ -38,7 +38,9 @@ def settle(stream: Stream) -> Turn:
     if not finals and not stand_in:
         path = "early"
     first_final, last_text = (finals[0], finals[-1]) if finals else (spoken[-1], spoken[-1])
-    first_partial = answers[0] if answers else spoken[-1]
+    # One message can hold a final and the partial that follows it.
+    first_message = [event for event in answers if event.at == answers[0].at]
+    first_partial = (first_message or spoken)[-1]
 
     def latency(event: TimedEvent) -> float:
         return max(0.0, event.at - stream.clock_start)
@@ -82,7 +84,6 @@ def _without_signal(
         return "natural", window
     for late in events[len(window) :]:
         if late.at - start <= PATIENCE and late.has_text:
-            # One message can hold a final and the partial that follows it.
             return "late_partial", [event for event in events if event.at <= late.at]
     return "last_partial", window
 

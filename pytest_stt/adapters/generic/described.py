@@ -50,8 +50,6 @@ class DescribedAdapter(HostedAdapter):
     @classmethod
     def check(cls, settings: Settings) -> None:
         options = cls.Options(**settings.options)
-        if not settings.base_url:
-            raise ValueError("`base_url` is missing")
         if misplaced := sorted(placeholders(settings.params) & set(PLACEHOLDERS)):
             raise ValueError(f"params: these are sent as they are, with no {{{misplaced[0]}}}")
         check_placeholders("headers", settings.headers, ["key"])

@@ -56,7 +56,7 @@ class Batch(_Gladia, BatchAdapter):
 class Streaming(_Gladia, StreamingAdapter):
     defaults: ClassVar = {"chunk_ms": 100, "force_endpoint": False, "max_seconds": 10_000}
     acknowledges = True
-    _about_to_connect = False
+    issues_address = True
 
     @classmethod
     def check(cls, settings: Settings) -> None:
@@ -67,11 +67,6 @@ class Streaming(_Gladia, StreamingAdapter):
                 f"{_CLASSIC_HOST} has no force signal, so force_endpoint must be false"
             )
 
-    def headers(self) -> dict[str, str]:
-        # The issued URL has a token of its own and may name any host, so the key stays behind.
-        connecting, self._about_to_connect = self._about_to_connect, False
-        return {} if connecting else super().headers()
-
     async def address(self, http: Http) -> str:
         options = wire.merged(self._options(), self.settings.params)
         query = wire.fields({"region": options.pop("region", None)}, {})
@@ -81,7 +76,6 @@ class Streaming(_Gladia, StreamingAdapter):
         for token in parse_qs(urlsplit(url).query).get("token", [url]):
             http.conceal(token)
         http.afterwards("DELETE", jobs.path_of("/v2/live", session["id"]))
-        self._about_to_connect = True
         return url
 
     def signal(self) -> list[Message]:

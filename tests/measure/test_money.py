@@ -1,0 +1,85 @@
+"""Prices under the four billing models, and the budget."""
+
+import pytest
+
+from pytest_stt.events import Usage
+from pytest_stt.profiles.model import Price
+from pytest_stt.scoring.price import price_per_1000_min, request_cost
+
+TOKENS = Usage(tokens={"audio_input": 1500, "text_input": 100, "output": 200, "reasoning": 300})
+PLANS = [
+    {"name": "free", "fee": 0, "minutes": 100},
+    {"name": "pro", "fee": 5, "minutes": 600, "overage_per_minute": 0.02},
+    {"name": "team", "fee": 9, "minutes": 5000},
+]
+
+
+@pytest.mark.parametrize(
+    ("price", "usage", "expected"),
+    [
+        ({"per_audio_minute": 0.0043, "minimum_seconds": 100}, Usage(), 4.3),
+        ({"per_session_minute": 0.0075}, Usage(), 7.5),
+        ({"per_processing_second": 0.001}, Usage(processing_seconds=3), 3),
+        ({"per_million_tokens": {"audio_input": 6, "input": 2, "output": 10}}, TOKENS, 14.2),
+        ({"per_million_tokens": {"input": 1, "output": 10, "reasoning": 20}}, TOKENS, 9.6),
+        ({"plans": PLANS}, Usage(), 13),
+        ({"plans": [PLANS[0], PLANS[2]]}, Usage(), 9),
+        ({"per_audio_minute": 0}, Usage(), 0),
+        ({"plans": PLANS[:1]}, Usage(), None),
+        ({"per_million_tokens": {"input": 1, "output": 1}}, Usage(), None),
+        ({"per_million_tokens": {"output": 1}}, TOKENS, None),
+        ({"source": "a page"}, Usage(), None),
+    ],
+)
+def test_price_per_1000_minutes_from_a_minute_of_audio(price, usage, expected):
+    assert price_per_1000_min(Price(**price), usage, 60.0) == expected
+
+
+@pytest.mark.parametrize(
+    ("price", "expected"),
+    [
+        ({"per_audio_minute": 0.6}, 0.025),
+        ({"per_audio_minute": 0.6, "minimum_seconds": 10}, 0.1),
+        ({"per_audio_minute": 0.6, "round_up_seconds": 1}, 0.03),
+        ({"per_session_minute": 0.6}, 0.04),
+    ],
+)
+def test_a_request_pays_its_minimum_rounding_and_session(price, expected):
+    usage = Usage(audio_seconds=2.5, session_seconds=4)
+    assert request_cost(Price(**price), usage) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("workers", [(), ("-n", "2")], ids=["serial", "xdist"])
+def test_a_run_over_the_default_budget_is_refused(project, timed_vendor, workers):
+    vendor = timed_vendor()
+    provider = project.provider(vendor.profile(batch={"price": {"per_audio_minute": 60}}))
+    arguments = (provider, project.clips(4, 3.0), *workers)
+    ran = project.run(*arguments)
+    assert (ran.code, vendor.visits) == (4, [])
+    assert "about $12.00, and the budget is $10" in ran.text
+    ran = project.run(*arguments, "-k", "not c0")
+    assert (ran.code, ran.row["cost"]) == (0, pytest.approx(9))
+    assert "about $9.00" in ran.text
+
+
+def test_an_unknown_price_is_refused_only_under_an_explicit_budget(project, timed_vendor):
+    vendor = timed_vendor()
+    arguments = (project.provider(vendor.profile(batch={"price": None})), project.clips(1))
+    assert (project.run(*arguments, "--stt-budget=10").code, vendor.visits) == (4, [])
+    ran = project.run(*arguments)
+    assert (ran.code, ran.row["cost"], ran.row["price_per_1000_min"]) == (0, None, None)
+
+
+def test_a_cost_known_only_from_usage_stops_the_run_within_the_budget(project):
+    body = """
+from pytest_stt.adapters import Transcript, Usage
+return Transcript("hello world", Usage(tokens={"output": 1_000_000}))
+"""
+    project.function(body)
+    price = {"per_million_tokens": {"output": 3}}
+    profile = {"batch": {"adapter": "engine:transcribe", "concurrency": 8, "price": price}}
+    ran = project.run(project.provider(profile), project.clips(8))
+    assert (ran.code, ran.results["complete"]) == (1, False)
+    assert 3 <= ran.row["cost"] == 3 * len(project.calls) <= 10
+    ran = project.run("--stt-resume", "--stt-budget=24")
+    assert (ran.code, ran.row["cost"], len(project.calls)) == (0, 24, 8)
