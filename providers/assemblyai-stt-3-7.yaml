@@ -7,8 +7,11 @@ batch:
   concurrency: 5 # The free plan's limit. Further jobs queue, which would count as response time.
   price:
     per_audio_minute: 0.0035 # $0.21 an hour
+    surcharges: {key_terms: 0.000833333333} # $0.05 an hour
     as_of: 2027-01-02
-    source: https://www.assemblyai.com/pricing, as listed by LiteLLM 1.115.1
+    source: >-
+      https://www.assemblyai.com/pricing, as listed by LiteLLM 1.115.1.
+      Key terms are at Universal-3.5 Pro's rate
 streaming:
   adapter: assemblyai
   model: assemblyai-stt-3-7-realtime-agent

@@ -8,6 +8,7 @@ batch:
   max_megabytes: 2000
   price:
     per_audio_minute: 0.0043
+    surcharges: {key_terms: 0.0013, auto_language: 0}
     as_of: 2027-01-02
     source: https://deepgram.com/pricing, by way of LiteLLM 1.115.1's price list
 streaming:

@@ -4,9 +4,10 @@ batch:
   adapter: elevenlabs
   model: scribe_v2
   base_url: https://api.elevenlabs.io
-  concurrency: 8 # The free plan's limit. A file over 8 minutes takes up to 4 of them.
+  concurrency: 2 # The free plan has 8 slots, and a file over 8 minutes takes up to 4 of them.
   price:
     per_audio_minute: 0.003666666667 # $0.22 an hour
+    surcharges: {key_terms: 0.000733333333} # 20%
     as_of: 2027-01-02
     source: https://elevenlabs.io/pricing/api, as listed by LiteLLM 1.115.1
 streaming:
@@ -16,5 +17,6 @@ streaming:
   concurrency: 6 # The free plan's limit.
   price:
     per_audio_minute: 0.003666666667 # $0.22 an hour
+    surcharges: {key_terms: 0.000833333333} # $0.05 an hour
     as_of: 2027-01-02
     source: https://elevenlabs.io/pricing/api, as listed by LiteLLM 1.115.1

@@ -4,8 +4,8 @@ api_key_env: MISTRAL_API_KEY
 batch:
   adapter: mistral
   base_url: https://api.mistral.ai
-  concurrency: 4
-  requests_per_minute: 60 # Seen on a free account.
+  concurrency: 1 # A free account was seen to allow 1 request a second.
+  requests_per_minute: 60
   max_megabytes: 500
   max_seconds: 3600
   price:

@@ -4,8 +4,8 @@ api_key_env: MISTRAL_API_KEY
 streaming:
   adapter: mistral
   base_url: wss://api.mistral.ai
-  concurrency: 4
-  requests_per_minute: 60 # Seen on a free account.
+  concurrency: 2 # A free account was seen to allow 1 request a second.
+  requests_per_minute: 60
   price:
     per_audio_minute: 0.008
     as_of: 2027-01-02

@@ -1,4 +1,4 @@
-description: Rev AI Fusion, several models combined
+description: Rev AI Fusion, several models combined, English only
 model: fusion
 api_key_env: REVAI_API_KEY
 batch:

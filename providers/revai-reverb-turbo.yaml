@@ -1,4 +1,4 @@
-description: Rev AI Reverb Turbo
+description: Rev AI Reverb Turbo, English only
 model: low_cost
 api_key_env: REVAI_API_KEY
 batch:
@@ -8,5 +8,6 @@ batch:
   requests_per_minute: 50 # Beyond 500 in 10 minutes jobs queue, which would count as response time.
   price:
     per_audio_minute: 0.001666666667 # $0.10 an hour
+    minimum_seconds: 15 # Documented for streams, and assumed for jobs.
     as_of: 2026-05-13
     source: https://www.rev.ai/pricing, for English, as quoted by third parties

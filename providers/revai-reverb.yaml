@@ -1,4 +1,4 @@
-description: Rev AI Reverb
+description: Rev AI Reverb, English only
 api_key_env: REVAI_API_KEY
 batch:
   adapter: revai
@@ -8,6 +8,7 @@ batch:
   requests_per_minute: 50 # Beyond 500 in 10 minutes jobs queue, which would count as response time.
   price:
     per_audio_minute: 0.003333333333 # $0.20 an hour
+    minimum_seconds: 15 # Documented for streams, and assumed for jobs.
     as_of: 2026-07-15
     source: https://www.rev.ai/pricing, for English, as quoted by third parties
 streaming:

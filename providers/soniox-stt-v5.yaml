@@ -1,5 +1,5 @@
 # Soniox bills by tokens but reports none in its replies, so the prices are its hourly equivalents.
-description: Soniox v5, async and real-time
+description: Soniox v5, async and real-time, reported deprecated since 2026-12-15
 api_key_env: SONIOX_API_KEY
 batch:
   adapter: soniox
@@ -9,7 +9,7 @@ batch:
   price:
     per_audio_minute: 0.001666666667 # $0.10 an hour
     as_of: 2027-01-02
-    source: https://soniox.com/pricing, as listed by LiteLLM 1.115.1
+    source: https://soniox.com/pricing, its estimate for an hour's tokens, by way of LiteLLM 1.115.1
 streaming:
   adapter: soniox
   model: stt-rt-v5
@@ -19,4 +19,4 @@ streaming:
   price:
     per_session_minute: 0.002 # $0.12 an hour
     as_of: 2027-01-02
-    source: https://soniox.com/pricing, as listed by LiteLLM 1.115.1
+    source: https://soniox.com/pricing, its estimate for an hour's tokens, by way of LiteLLM 1.115.1

@@ -8,6 +8,7 @@ import io
 import json
 import threading
 import time
+from array import array
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -44,8 +45,8 @@ class Visit:
     query: dict = field(default_factory=dict)
     seconds: float = 0.0
     body: bytes = b""
-    frames: list = field(default_factory=list)
-    """The size and arrival time of each."""
+    frame_sizes: set = field(default_factory=set)
+    arrivals: array = field(default_factory=lambda: array("d"))
     seconds_at_signal: float | None = None
     delays: list = field(default_factory=list)
     """Of each step after the signal, as it was really applied."""
@@ -158,7 +159,8 @@ class _Stream:
 
     async def _hear(self, frame, arrived):
         visit = self._visit
-        visit.frames.append((len(frame), arrived))
+        visit.frame_sizes.add(len(frame))
+        visit.arrivals.append(arrived)
         visit.seconds = round(visit.seconds + len(frame) / _BYTES_PER_SECOND, 6)
         if self._keeps_audio:
             visit.body += frame

@@ -15,7 +15,7 @@ from pytest_stt.adapters.refusals import refusal_by_close, refusal_by_status
 from pytest_stt.clips import Clip, Hints
 from pytest_stt.errors import ProviderError
 from pytest_stt.events import Event, Message, Transcript
-from pytest_stt.profiles.model import Settings, Strict
+from pytest_stt.profiles import Settings, Strict
 
 if TYPE_CHECKING:
     import httpx

@@ -7,7 +7,7 @@ from typing import Any
 from pytest_stt.adapters.base import BatchEngine
 from pytest_stt.clips import Hints
 from pytest_stt.imports import import_object
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 
 
 class FunctionEngine(BatchEngine):

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from pytest_stt.adapters.base import Http
-from pytest_stt.adapters.refusals import refusal_by_status
+from pytest_stt.adapters.refusals import refusal_by_reason
 from pytest_stt.errors import ProviderError
 
 
@@ -39,5 +39,5 @@ async def poll(
 
 def job_failure(status: str, reason: object, code: int | None = None) -> ProviderError:
     """The error for a job that gave no transcript. `code` is the like of an HTTP status."""
-    kind = type(refusal_by_status(code or 400, str(reason), {}))
+    kind = refusal_by_reason(str(reason), code)
     return kind(f"the job ended with status {status}: {reason or 'no reason given'}")

@@ -17,7 +17,7 @@ from pytest_stt.adapters.base import (
 from pytest_stt.adapters.function import FunctionEngine
 from pytest_stt.errors import SetupError
 from pytest_stt.imports import import_object, names_object
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 from pytest_stt.recordings import MODES, Mode
 from pytest_stt.suggestions import did_you_mean
 

@@ -13,13 +13,24 @@ from pytest_stt.errors import (
     TransientError,
 )
 
-_NO_CREDIT = re.compile(r"insufficient[_ ](quota|credit|funds|balance)", re.IGNORECASE)
-_TOO_LONG = re.compile(
-    r"too[_ ](long|large|big)|longer than|larger than"
-    r"|(duration|length|size).{0,60}(exceed|limit|max)"
-    r"|(exceed|max).{0,60}(duration|length|size|seconds|minutes)",
+_NO_CREDIT = re.compile(
+    r"insufficient[_ ](account )?(quota|credit|funds|balance)"
+    r"|billing_(not_active|hard_limit)|credits are depleted|balance is negative",
     re.IGNORECASE,
 )
+_TOO_LONG = re.compile(
+    r"too[_ ](long|large|big)|longer than|larger than"
+    r"|(duration|length|size|token).{0,60}(exceed|limit|max)"
+    r"|(exceed|max).{0,60}(duration|length|size|seconds|minutes|hours|token)",
+    re.IGNORECASE,
+)
+# The same words describe an option that is out of range, and audio that is too short.
+_NOT_ABOUT_LONG_AUDIO = re.compile(
+    r"too[_ ](short|small)|key[_ -]?(term|word)|vocabulary|prompt (length|is)|string_too_long"
+    r"|max_(delay|silence|turn|segment)|maximum_duration_without",
+    re.IGNORECASE,
+)
+_SERVER_FAULT = re.compile(r"(internal|server)[_ ]error|service[_ ]unavailable", re.IGNORECASE)
 _RETRIED_CLOSES = frozenset({1001, 1005, 1006, 1011, 1012, 1013, 1014})
 
 
@@ -30,9 +41,15 @@ def refusal_by_status(status: int, body: str, headers: Mapping[str, str]) -> Pro
     if status in (408, 429) or status >= 500:
         kind = _GatewayTimeOutError if status in (408, 504) else TransientError
         return kind(message, retry_after(headers))
-    if status == 413 or _TOO_LONG.search(body[:2000]):
+    if status == 413 or _says_too_long(body[:2000]):
         return TooLongError(message)
     return ProviderError(message)
+
+
+def refusal_by_reason(reason: str, status: int | None = None) -> type[ProviderError]:
+    """The kind of a failure that comes in a job or a stream, often with no status to go by."""
+    likely = 500 if _SERVER_FAULT.search(reason) else 400
+    return type(refusal_by_status(status or likely, reason, {}))
 
 
 def refusal_by_close(code: int, reason: str) -> ProviderError | None:
@@ -53,6 +70,10 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
         return float(value)
     except (ValueError, TypeError):
         return None
+
+
+def _says_too_long(text: str) -> bool:
+    return bool(_TOO_LONG.search(text)) and not _NOT_ABOUT_LONG_AUDIO.search(text)
 
 
 class _GatewayTimeOutError(TransientError, TimedOutError):

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from pytest_stt.audio.inspection import inspect_samples
 from pytest_stt.audio.planning import plan_pieces
+from pytest_stt.catalog import check_ready
 from pytest_stt.cli import EXIT_FAILED
 from pytest_stt.clips import Hints, Piece
 from pytest_stt.datasets import load_dataset
 from pytest_stt.errors import ProviderError, SetupError
 from pytest_stt.measure.sender import Sender
-from pytest_stt.profiles.model import Provider, Settings
-from pytest_stt.profiles.readiness import check_ready
+from pytest_stt.profiles import Provider, Settings
 from pytest_stt.recordings import Mode, Take
 from pytest_stt.report.formatting import GAP, printable
 from pytest_stt.samples import Sample

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pytest_stt.adapters.lookup import is_hosted
+from pytest_stt.catalog import load_provider, provider_names
 from pytest_stt.errors import SetupError
 from pytest_stt.events import Usage
 from pytest_stt.measure.secrets import Secrets
-from pytest_stt.profiles import load_provider, provider_names
-from pytest_stt.profiles.model import Provider, Settings
-from pytest_stt.profiles.readiness import api_key
+from pytest_stt.profiles import Provider, Settings
 from pytest_stt.recordings import MODES, Mode
 from pytest_stt.report.formatting import GAP, lined_up, printable
 from pytest_stt.scoring.price import price_per_1000_min
@@ -88,7 +87,7 @@ def _listing(root: Path, only: Mode | None) -> Iterator[str]:
 def _key_text(settings: Settings) -> str:
     if not settings.api_key_env:
         return "none needed"
-    return f"{settings.api_key_env} is {'set' if api_key(settings) else 'not set'}"
+    return f"{settings.api_key_env} is {'set' if settings.api_key() else 'not set'}"
 
 
 def _description(provider: Provider, modes: list[Mode]) -> Iterator[str]:

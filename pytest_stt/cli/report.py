@@ -41,10 +41,7 @@ def run(options: Namespace) -> int:
         raise SetupError("--embed-audio needs --html")
     path = _located(options.stored)
     folder = RunFolder(path.parent if path.name == FILE_NAME else path)
-    if folder.has_plan and not folder.results.exists():
-        # Opening a killed run scores it, which runs its normalizer.
-        _check_normalizer(path, folder.plan().run.normalizer, options.normalizer)
-    results = load_run(path)
+    results = load_run(path, options.normalizer)
     _check_normalizer(path, results.run.normalizer, options.normalizer)
     files = {name: getattr(options, name) for name in ("json", "html", "markdown", "csv")}
     run_folder = folder.path if folder.has_plan else None

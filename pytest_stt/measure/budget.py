@@ -60,10 +60,7 @@ class Purse:
             if likely is None:
                 likely = self._dollars * seconds / self._seconds if self._seconds else 0.0
             if likely and round(ledger.spent + ledger.reserved + likely, 9) > ledger.budget:
-                raise OverBudgetError(
-                    f"the budget of ${ledger.budget:g} stopped {self._lane.provider}. "
-                    "Raise --stt-budget and add --stt-resume to finish the run"
-                )
+                raise OverBudgetError(f"more would go over the budget of ${ledger.budget:g}")
             ledger.reserved += likely
             try:
                 yield

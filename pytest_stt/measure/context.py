@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pytest_stt.errors import ProviderError
 from pytest_stt.measure.secrets import Secrets
 from pytest_stt.measure.stopwatch import Stopwatch
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 
 Say = Callable[[str], None]
 

@@ -20,8 +20,7 @@ from pytest_stt.errors import ProviderError, TransientError
 from pytest_stt.events import Acknowledged, Event, Transcript
 from pytest_stt.measure.processes import Peer, connect_to_parent, leave
 from pytest_stt.measure.stopwatch import now
-from pytest_stt.profiles.model import Settings
-from pytest_stt.profiles.readiness import api_key
+from pytest_stt.profiles import Settings
 from pytest_stt.recordings import Mode
 
 
@@ -40,7 +39,7 @@ class Host:
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
 
     def load(self, settings: Settings, mode: Mode, calls_at_once: int) -> None:
-        self._engine = adapter_of(settings, mode)(settings, api_key(settings))
+        self._engine = adapter_of(settings, mode)(settings, settings.api_key())
         if calls_at_once > 1:
             self._threads = ThreadPoolExecutor(calls_at_once)
 

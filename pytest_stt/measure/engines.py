@@ -14,7 +14,7 @@ from pytest_stt.measure.context import Context
 from pytest_stt.measure.inbox import Inbox
 from pytest_stt.measure.link import Link
 from pytest_stt.measure.stopwatch import Stamp
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 from pytest_stt.recordings import Mode
 
 # Loading may include downloading a large model.

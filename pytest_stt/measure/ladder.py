@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pytest_stt.clips import BYTES_PER_SAMPLE, Piece
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 from pytest_stt.recordings import Mode, Take
 from pytest_stt.samples import Sample
 

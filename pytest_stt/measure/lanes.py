@@ -186,8 +186,7 @@ class LaneRunner:
 
     def _stop(self, error: Exception) -> bool:
         name = self._lane.provider
-        reason = error if isinstance(error, OverBudgetError) else f"{name} was stopped: {error}"
-        return self._shared.stop(name, str(reason))
+        return self._shared.stop(name, f"{name} was stopped: {error}")
 
     def _warn(self, message: str) -> None:
         self._shared.tell(Notice(f"{self._lane.provider}: {message}"))

@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 
 from pytest_stt.measure.orders import Lane
 from pytest_stt.measure.stopwatch import now
-from pytest_stt.profiles.readiness import api_key
 
 # A little over a minute, since the vendor's clock sees our requests later than ours does.
 _RATE_WINDOW = 61.0
@@ -59,7 +58,7 @@ def accounts_of(lanes: list[Lane]) -> dict[tuple[str, str], Account]:
     groups: dict[Hashable, list[Lane]] = {}
     for lane in lanes:
         host = urlsplit(lane.settings.base_url or "").netloc
-        owner = (host, api_key(lane.settings)) if host else lane.provider
+        owner = (host, lane.settings.api_key()) if host else lane.provider
         groups.setdefault((owner, lane.mode), []).append(lane)
     accounts: dict[tuple[str, str], Account] = {}
     for group in groups.values():

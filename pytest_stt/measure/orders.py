@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 from pytest_stt.recordings import Mode
 from pytest_stt.samples import Sample
 
@@ -22,11 +22,8 @@ class Lane:
     mode: Mode
     settings: Settings
     hosted: bool
-
-    @property
-    def shares_the_line(self) -> bool:
-        """Hosted streams are light enough to run beside each other. All else takes turns."""
-        return self.hosted and self.mode == "streaming" and not self.settings.buffered
+    shares_the_line: bool
+    """Hosted streams are light enough to run beside each other. All else takes turns."""
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import parse_qsl, quote, quote_plus, urlsplit
 
-from pytest_stt.profiles.model import Settings
-from pytest_stt.profiles.readiness import api_key
+from pytest_stt.profiles import Settings
 
 MASK = "***"
 _LONGEST_MESSAGE = 600
@@ -26,7 +25,7 @@ class Secrets:
         self._spellings: list[str] = []
         url = urlsplit(settings.base_url or "")
         named = [settings.headers, settings.params, settings.options, dict(parse_qsl(url.query))]
-        for secret in (api_key(settings), url.password, *_named_secrets(named)):
+        for secret in (settings.api_key(), url.password, *_named_secrets(named)):
             self.add(secret or "")
 
     def add(self, secret: str) -> None:

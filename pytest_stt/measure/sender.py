@@ -22,8 +22,7 @@ from pytest_stt.measure.secrets import Secrets
 from pytest_stt.measure.socket_link import SocketLink
 from pytest_stt.measure.stopwatch import Stopwatch
 from pytest_stt.measure.streaming import Streamer
-from pytest_stt.profiles.model import Settings
-from pytest_stt.profiles.readiness import api_key
+from pytest_stt.profiles import Settings
 from pytest_stt.recordings import Mode, Take
 
 # Reading a longer piece on the event loop would hold up other requests' stamps.
@@ -53,7 +52,7 @@ class Sender:
         hosted = issubclass(self._adapter, HostedAdapter)
         self._clients = Clients() if hosted else None
         self._engines = None if hosted else Engines(self._settings, self._mode)
-        key = api_key(self._settings)
+        key = self._settings.api_key()
         self._context = Context(
             self._settings, key, self._secrets, Stopwatch(), self._trace, self._warn_masked
         )

@@ -1,6 +1,7 @@
 """From the command line and the ini file to a run's options."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from pytest_stt.results import Shard
 from pytest_stt.runner.options import Options
 
 _OUTPUTS = ("json", "html", "markdown", "csv")
+_INI_FILES = ("pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 _PATHS = ("baseline", *_OUTPUTS)
 
 
@@ -41,10 +43,23 @@ def read_request(config: pytest.Config) -> Request:
 
 
 def _project_root(config: pytest.Config) -> Path:
-    # With no ini file, pytest may have taken `--stt-dataset PATH` for a place to collect from.
-    here = config.invocation_params.dir
-    guessed = config.inipath is None and config.getoption("rootdir") is None
-    return here if guessed and not (config.rootpath / "setup.py").exists() else config.rootpath
+    """pytest's rootdir, unless one of our paths led it astray.
+
+    pytest picks its root and ini file before it knows our options, so it takes the PATH of
+    `--stt-dataset PATH` for a place to collect from.
+    """
+    here, arguments = config.invocation_params.dir, map(str, config.invocation_params.args)
+    ours = {f"--stt-{argument.option}" for argument in ARGUMENTS}
+    spaced = [(a, b) for a, b in pairwise(arguments) if a in ours and (here / b).exists()]
+    if not spaced or config.getoption("inifilename") or config.getoption("rootdir"):
+        return config.rootpath
+    for path in (folder / name for folder in (here, *here.parents) for name in _INI_FILES):
+        if path == config.inipath:
+            return config.rootpath
+        if path.is_file() and b"stt_" in path.read_bytes():
+            option, value = spaced[0]
+            raise SetupError(f"pytest missed the settings in {path}. Write {option}={value}")
+    return here
 
 
 def _value(config: pytest.Config, argument: Argument, root: Path) -> Any:

@@ -7,12 +7,12 @@ from pathlib import Path
 from pytest_stt.adapters.function import FunctionEngine
 from pytest_stt.adapters.lookup import adapter_of, is_hosted
 from pytest_stt.audio.inspection import inspect_samples
+from pytest_stt.catalog import load_provider
 from pytest_stt.datasets import load_dataset
 from pytest_stt.errors import SetupError
 from pytest_stt.measure.ladder import Ladder
 from pytest_stt.measure.orders import Job, Lane
-from pytest_stt.profiles import load_provider
-from pytest_stt.profiles.model import Provider
+from pytest_stt.profiles import Provider
 from pytest_stt.recordings import MODES, Cell, Mode
 from pytest_stt.results import Shard
 from pytest_stt.runner.options import Options
@@ -49,7 +49,7 @@ def load_lanes(options: Options) -> list[Lane]:
         if options.mode and options.mode not in provider.modes:
             raise SetupError(f"{provider.name} has no {options.mode} mode")
     lanes = [
-        _lane(provider, mode, options.concurrency)
+        _lane(provider, mode, options)
         for provider in providers.values()
         for mode in MODES
         if mode in provider.modes and options.mode in (None, mode)
@@ -58,12 +58,14 @@ def load_lanes(options: Options) -> list[Lane]:
 
 
 def load_matrix(lanes: list[Lane], options: Options) -> Matrix:
-    datasets = [
-        load_dataset(spec, base=Path.cwd(), limit=options.limit)
-        for spec in dict.fromkeys(options.datasets or ("demo",))
-    ]
+    datasets, problems = list[Dataset](), list[str]()
+    for spec in dict.fromkeys(options.datasets or ("demo",)):
+        try:
+            datasets.append(load_dataset(spec, base=Path.cwd(), limit=options.limit))
+            problems += datasets[-1].problems
+        except SetupError as error:
+            problems.append(str(error))
     names = [dataset.name for dataset in datasets]
-    problems = [problem for dataset in datasets for problem in dataset.problems]
     problems += [
         f"two datasets are named {name}. Give one another `name` in a dataset YAML"
         for name in sorted(set(names))
@@ -80,15 +82,16 @@ def load_matrix(lanes: list[Lane], options: Options) -> Matrix:
     return Matrix(lanes, datasets, samples)
 
 
-def _lane(provider: Provider, mode: Mode, asked: int | None) -> Lane:
+def _lane(provider: Provider, mode: Mode, options: Options) -> Lane:
     settings = provider.modes[mode]
-    hosted, concurrency = is_hosted(settings, mode), asked or settings.concurrency
+    hosted = is_hosted(settings, mode)
+    concurrency = options.concurrency or settings.concurrency
     if not hosted and adapter_of(settings, mode) is not FunctionEngine:
         # Each slot is a copy of the model, and more copies than cores only slow each other.
         concurrency = min(concurrency, os.cpu_count() or 1)
-    return Lane(
-        provider.name, mode, settings.model_copy(update={"concurrency": concurrency}), hosted
-    )
+    light = hosted and mode == "streaming" and not settings.buffered
+    settings = settings.model_copy(update={"concurrency": concurrency})
+    return Lane(provider.name, mode, settings, hosted, light and options.side_by_side)
 
 
 def _shard_of(datasets: list[Dataset], shard: Shard | None) -> list[Dataset]:

@@ -106,7 +106,8 @@ class Monitor:
         left = max(0.0, round(self.budget - ledger.spent, 9))
         try:
             with ledger.charging(self.options.root, self._subject, self.now()) as charge:
-                results = self.measure(replace(self.options, concurrency=1, budget=left), self.say)
+                options = replace(self.options, concurrency=1, side_by_side=False, budget=left)
+                results = self.measure(options, self.say)
                 charge.run = results.run.id
         except SetupError as error:
             spent = f" ({self._spending(ledger)})" if ledger.spent else ""

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from pytest_stt.errors import SetupError
-from pytest_stt.profiles.model import MOST_CONCURRENCY
+from pytest_stt.profiles import MOST_CONCURRENCY
 from pytest_stt.recordings import Mode
 from pytest_stt.results import Shard
 
@@ -27,6 +27,8 @@ class Options:
     limit: int | None = None
     shard: Shard | None = None
     concurrency: int | None = None
+    side_by_side: bool = True
+    """False makes hosted streams take turns too."""
     gates: tuple[str, ...] = ()
     baseline: Path | None = None
     slices: tuple[str, ...] = ()

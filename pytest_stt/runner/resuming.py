@@ -1,7 +1,7 @@
 """Finding the run to finish, and refusing to mix unlike results into it."""
 
+from pytest_stt.catalog import load_provider
 from pytest_stt.errors import SetupError
-from pytest_stt.profiles import load_provider
 from pytest_stt.recordings import MODES
 from pytest_stt.runner.options import LATEST_RUN, Options
 from pytest_stt.runs import RunFolder, RunPlan

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import count
 
+from pytest_stt.catalog import check_ready
 from pytest_stt.measure.orders import Job, Notice, Opening, Order, Skipped
 from pytest_stt.measure.processes import Child
-from pytest_stt.profiles.readiness import check_ready
 from pytest_stt.recordings import Cell, Mode, Recording
 from pytest_stt.results import Results, SampleResult
 from pytest_stt.results_file import write_results

@@ -14,13 +14,14 @@ from pytest_stt.scoring.takes import sample_result
 from pytest_stt.text_files import shown
 
 
-def load_run(path: Path) -> Results:
-    """The results in a file or in a run's folder."""
+def load_run(path: Path, trusted_normalizer: str | None = None) -> Results:
+    """The results in a file or in a run's folder. Opening a killed run scores it."""
     folder = RunFolder(Path(path))
     if not folder.has_plan or folder.results.exists():
         return read_results(folder.path)
     plan, sources = folder.plan(), folder.audio_sources()
-    refuse_foreign_code(shown(folder.path), plan.run.normalizer)
+    if plan.run.normalizer != trusted_normalizer:
+        refuse_foreign_code(shown(folder.path), plan.run.normalizer)
     scorer = Scorer(plan.run)
     samples = [
         sample_result(sources[cell.dataset, cell.id], recording)

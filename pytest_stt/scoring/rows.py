@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeVar, get_args
 
 from pytest_stt.events import Usage
-from pytest_stt.profiles.model import Price
+from pytest_stt.profiles import Price
 from pytest_stt.results import OVERALL, EndpointPath, Latency, Row, RunInfo, SampleResult
 from pytest_stt.scoring import bootstrap
 from pytest_stt.scoring.metrics import LATENCIES, METRICS, PERCENTILES, WER, Metric, Tally

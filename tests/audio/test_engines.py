@@ -9,7 +9,7 @@ from pytest_stt.audio.decoding import read_mono, to_pcm
 from pytest_stt.clips import Hints
 from pytest_stt.errors import ProviderError
 from pytest_stt.events import Final, Partial
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 from tests.audio.sounds import DEMO, RATE, speech, write
 
 BOOKING, ORDER = DEMO / "table-booking.flac", DEMO / "order-number.flac"

@@ -11,7 +11,7 @@ import soundfile
 from aiohttp import web
 
 from pytest_stt.measure.ladder import Ladder
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 from pytest_stt.recordings import Take
 from pytest_stt.samples import AudioFile, Sample
 from tests.project import DEMO

@@ -3,7 +3,7 @@
 import pytest
 
 from pytest_stt.events import Usage
-from pytest_stt.profiles.model import Price
+from pytest_stt.profiles import Price
 from pytest_stt.scoring.price import price_per_1000_min, request_cost
 
 TOKENS = Usage(tokens={"audio_input": 1500, "text_input": 100, "output": 200, "reasoning": 300})

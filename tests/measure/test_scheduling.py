@@ -6,7 +6,7 @@ import pytest
 
 from pytest_stt.measure import limits
 from pytest_stt.measure.orders import Job, Lane
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 from pytest_stt.runner.progress import Progress
 from pytest_stt.samples import Sample
 
@@ -23,8 +23,8 @@ def test_hosted_streams_run_side_by_side_and_all_else_takes_turns(project, timed
         project.clips(3, 1.0),
     )
     assert ran.code == 0
-    streams = [[visit for visit in vendor.visits if visit.frames] for vendor in (one, two)]
-    uploads = [[visit for visit in vendor.visits if not visit.frames] for vendor in (one, two)]
+    streams = [[visit for visit in vendor.visits if visit.arrivals] for vendor in (one, two)]
+    uploads = [[visit for visit in vendor.visits if not visit.arrivals] for vendor in (one, two)]
     assert overlap(*streams)
     assert not overlap(*uploads)
     assert not overlap(streams[0] + streams[1], uploads[0] + uploads[1])
@@ -61,7 +61,7 @@ def test_key_terms_are_not_sent_unless_the_profile_asks(project, timed_vendor):
 
 
 def lane(mode, **settings):
-    return Lane("vendor", mode, Settings(adapter="deepgram", **settings), hosted=True)
+    return Lane("vendor", mode, Settings(adapter="deepgram", **settings), True, mode == "streaming")
 
 
 @pytest.mark.asyncio

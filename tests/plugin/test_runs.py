@@ -148,6 +148,10 @@ def test_a_dataset_named_after_a_space_does_not_move_the_root(project, tmp_path)
     assert project.run(provider, "--stt-dataset", str(tmp_path / "clips.jsonl")).code == 0
     assert project.recorded == ["c0"]
 
+    # pytest may look for its ini file beside that dataset, and the gates must not be lost.
+    project.write("pytest.ini", "[pytest]\nstt_gates = speed_factor<=0")
+    assert project.run(provider, "--stt-dataset", str(tmp_path / "clips.jsonl")).code in (1, 4)
+
 
 def test_a_package_adds_a_provider_by_entry_point(project):
     project.function("return 'hello world'", name="acme_stt")

@@ -2,8 +2,8 @@
 
 import pytest
 
+from pytest_stt.catalog import load_provider, provider_names
 from pytest_stt.errors import SetupError
-from pytest_stt.profiles import load_provider, provider_names
 
 
 @pytest.fixture
@@ -75,6 +75,7 @@ def test_the_open_profile_borrows_no_key(load):
         (NOVA + "batch: {price: {per_minute: 1}}", "price.per_minute: unknown key"),
         (NOVA + "streaming: null\nbatch: {base_url: localhost}", "base_url must start with"),
         (NOVA + "batch: null\nstreaming: null", "neither `batch:` nor `streaming:`"),
+        (NOVA + "batch: {price: {as_of: 01/02/2027}}", "as_of: write the date as in 2027-01-31"),
         (NOVA + "batch: yes please", "batch: expected a mapping"),
         ("extends: deepgram-nova3", "extends: unknown provider 'deepgram-nova3'. Did you mean"),
         ("extends: mine", "mine extends itself"),

@@ -90,10 +90,10 @@ def test_frames_are_whole_and_paced_and_the_signal_follows_the_speech(project, t
     speech_end = ran.results["samples"][0]["chunks"][0]["speech_end"]
     assert len(speech) / rate - 1.5 < speech_end <= len(speech) / rate + 0.1
     assert 0 <= visit.seconds_at_signal - speech_end + 1e-6 < 0.02
-    assert {size for size, _ in visit.frames} == {640}
+    assert visit.frame_sizes == {640}
     assert visit.body == audio.tobytes()[: len(visit.body)]
     assert 0.3 < visit.seconds - visit.seconds_at_signal < 1.0
-    behind = [at - visit.began - 0.02 * (n + 1) for n, (_, at) in enumerate(visit.frames)]
+    behind = [at - visit.began - 0.02 * (n + 1) for n, at in enumerate(visit.arrivals)]
     assert min(behind) > 0
     assert abs(statistics.median(behind[-50:]) - statistics.median(behind[:50])) < 0.03
     assert ran.results["run"]["vad"]

@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 from unittest import mock
 from urllib.parse import urlsplit
 
+from pytest_stt.catalog import load_provider, provider_names
 from pytest_stt.clips import Hints, Pcm, Piece
 from pytest_stt.errors import ProviderError
 from pytest_stt.measure.sender import Sender
-from pytest_stt.profiles import load_provider, provider_names
 from pytest_stt.recordings import Take
 from pytest_stt.scoring.endpoint import settle
 from tests.vendors.loopback import KEY, Script, Server, serving

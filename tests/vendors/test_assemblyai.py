@@ -71,3 +71,10 @@ def test_only_termination_ends_a_stream_well():
     assert isinstance(stream.closed(1000, ""), TransientError)
     ending = {"type": "Termination", "session_duration_seconds": 4}
     assert events(stream, ending) == [Usage(session_seconds=4), Done()]
+
+
+@pytest.mark.parametrize(("profile", "sent"), [(AGENT, "all"), ("assemblyai-universal-2", None)])
+def test_speaker_and_sound_tags_are_turned_off_where_a_model_has_them(profile, sent):
+    http = Conversation({"upload_url": "u"}, {"id": "j"}, {"status": "completed", "text": ""})
+    http.transcribe(profile)
+    assert http.requests[1]["json"].get("remove_audio_tags") == sent

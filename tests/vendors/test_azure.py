@@ -16,7 +16,17 @@ def definition(profile, language):
 
 @pytest.mark.parametrize(
     ("language", "locales"),
-    [("en", ["en-US"]), ("en-gb", ["en-GB"]), ("zh-Hant-TW", ["zh-TW"]), (None, None)],
+    [
+        ("en", ["en-US"]),
+        ("en-gb", ["en-GB"]),
+        ("es-419", ["es-MX"]),
+        ("no", ["nb-NO"]),
+        ("tl", ["fil-PH"]),
+        ("zh-Hans-SG", ["zh-CN"]),
+        ("zh-Hant", ["zh-TW"]),
+        ("yue-Hant-HK", ["zh-HK"]),
+        (None, None),
+    ],
 )
 def test_a_language_becomes_a_full_locale(language, locales):
     assert definition(FAST, language).get("locales") == locales

@@ -8,16 +8,22 @@ from pathlib import Path
 import pytest
 import yaml
 
+from pytest_stt.catalog import load_provider
 from pytest_stt.cli.providers import price_text
 from pytest_stt.errors import SetupError
 from pytest_stt.events import Usage
-from pytest_stt.profiles import load_provider
 from pytest_stt.recordings import MODES
-from pytest_stt.scoring.price import price_per_1000_min
+from pytest_stt.scoring.price import price_per_1000_min, request_cost
 from tests.vendors.client import provider
 
 ROOT = Path(__file__).parents[2]
 NAMES = sorted(path.stem for path in (ROOT / "providers").glob("*.yaml"))
+
+
+def extended(folder, parent, mode, keys):
+    path = folder / "mine.yaml"
+    path.write_text(yaml.safe_dump({"extends": parent, mode: keys}), encoding="utf-8")
+    return load_provider(str(path), folder).modes[mode]
 
 
 def list_price(settings):
@@ -63,13 +69,40 @@ def test_list_prices(name, mode, dollars):
         ("cartesia-ink-whisper", "batch", {"key_terms": True}, "key terms"),
         ("speechmatics-enhanced", "streaming", {"language": "auto"}, "only in batch"),
         ("speechmatics-melia-1", "batch", {"key_terms": True}, "key terms"),
+        ("openai-gpt-realtime-whisper", "streaming", {"key_terms": True}, "key terms"),
+        ("deepgram-nova-3", "streaming", {"language": "multi"}, "costs more"),
+        ("deepgram-nova-3", "batch", {"params": {"language": "multi"}}, "costs more"),
     ],
 )
 def test_settings_that_cannot_work_are_refused_before_sending(tmp_path, parent, mode, keys, said):
-    path = tmp_path / "mine.yaml"
-    path.write_text(yaml.safe_dump({"extends": parent, mode: keys}), encoding="utf-8")
     with pytest.raises(SetupError, match=said):
-        load_provider(str(path), tmp_path)
+        extended(tmp_path, parent, mode, keys)
+
+
+@pytest.mark.parametrize(
+    ("parent", "mode", "keys", "dollars"),
+    [
+        ("assemblyai-stt-3-7", "batch", {"key_terms": True}, 0.26 / 0.06),
+        ("deepgram-flux", "streaming", {"key_terms": True}, 9.0),
+        ("deepgram-flux-multi", "streaming", {"key_terms": True}, 9.1),
+        ("deepgram-nova-3", "batch", {"key_terms": True, "language": "auto"}, 5.6),
+        ("deepgram-nova-3", "streaming", {"key_terms": True, "language": "auto"}, 10.5),
+        ("deepgram-nova-3", "batch", {"language": "multi", "price": {"per_audio_minute": 1}}, 1000),
+        ("deepgram-nova-3-multi", "batch", {}, 5.2),
+        ("deepgram-nova-3-multi", "streaming", {"key_terms": True}, 10.5),
+        ("elevenlabs-scribe-v2", "batch", {"key_terms": True}, 4.4),
+        ("elevenlabs-scribe-v2", "streaming", {"key_terms": True}, 4.5),
+        ("elevenlabs-scribe-v3", "batch", {"key_terms": True}, 4.0),
+        ("elevenlabs-scribe-v3", "streaming", {"key_terms": True}, 4.5),
+    ],
+)
+def test_the_price_has_what_the_profile_asks_for(tmp_path, parent, mode, keys, dollars):
+    assert list_price(extended(tmp_path, parent, mode, keys)) == pytest.approx(dollars)
+
+
+def test_a_short_rev_ai_job_is_billed_as_15_seconds():
+    price = provider("revai-reverb").modes["batch"].price
+    assert request_cost(price, Usage(3)) == pytest.approx(0.20 / 3600 * 15)
 
 
 def test_the_docs_table_has_every_profile_with_its_prices_and_key():

@@ -9,7 +9,14 @@ REPLY = {"results": {"channels": [{"alternatives": [{"transcript": "hello"}]}]}}
 
 
 @pytest.mark.parametrize(
-    ("given", "sent"), [("fr-FR", "fr"), ("fr-CA", "fr-CA"), ("en-GB", "en-GB"), (None, "multi")]
+    ("given", "sent"),
+    [
+        *((tag, tag) for tag in ("fr-CA", "en-GB", "es-419", "ar-EG")),
+        *((tag, tag[:2]) for tag in ("fr-FR", "de-DE", "en-ZA", "pt-AO", "ar-YE", "zh-Hans-CN")),
+        ("zh-Hant-HK", "zh-TW"),
+        ("yue-Hant-HK", "zh-HK"),
+        (None, "multi"),
+    ],
 )
 def test_a_region_is_sent_only_where_deepgram_lists_it(given, sent):
     assert query(adapter(NOVA, "streaming", Hints(given)))["language"] == sent

@@ -1,7 +1,8 @@
 import pytest
 
-from pytest_stt.errors import ProviderError, TooLongError
-from tests.vendors.client import Call
+from pytest_stt.errors import AccountError, ProviderError, TooLongError
+from pytest_stt.scoring.price import price_per_1000_min
+from tests.vendors.client import Call, provider
 from tests.vendors.loopback import Script
 from tests.vendors.replay import adapter, transcribe
 from tests.vendors.servers.gemini import Gemini
@@ -69,3 +70,22 @@ def test_a_large_file_is_uploaded_and_then_deleted(api, fault):
         *("POST", "POST", "GET", "POST", "DELETE")
     ]
     assert outcome.error if fault else outcome.text == "open the door"
+
+
+def test_an_empty_answer_may_have_no_content():
+    reply = {"candidates": [{"finishReason": "STOP"}], "usageMetadata": {"promptTokenCount": 9}}
+    assert transcribe(FLASH, reply)[0].text == ""
+
+
+@pytest.mark.parametrize(("output", "dollars"), [(200, 3.375), (0, None)])
+def test_text_whose_tokens_were_not_counted_has_no_price(output, dollars):
+    step = {"type": "model_output", "content": [{"type": "text", "text": "Good morning."}]}
+    usage = {"total_input_tokens": 1500, "total_output_tokens": output}
+    transcript, _ = transcribe(DEDICATED, {"status": "completed", "steps": [step], "usage": usage})
+    price = provider(DEDICATED).modes["batch"].price
+    assert price_per_1000_min(price, transcript.usage, 60) == dollars
+
+
+def test_a_spent_daily_quota_stops_the_provider():
+    body = '[{"quotaId": "GenerateRequestsPerDayPerProjectPerModel"}, {"retryDelay": "12s"}]'
+    assert isinstance(adapter(FLASH, "batch").refusal(429, body, {}), AccountError)

@@ -27,6 +27,12 @@ OPENINGS = {
             TooLongError,
             "long",
         ),
+        (
+            "assemblyai-stt-3-7",
+            {"status": "error", "error": "Internal server error"},
+            TransientError,
+            "Internal",
+        ),
         ("assemblyai-stt-3-7", {"status": "paused"}, ProviderError, "paused: no reason given"),
         (
             "assemblyai-stt-3-7",

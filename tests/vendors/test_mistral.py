@@ -1,6 +1,9 @@
 import json
 
+import pytest
+
 from pytest_stt.clips import Hints
+from pytest_stt.errors import ProviderError, TransientError
 from pytest_stt.events import Acknowledged, Final, Usage
 from tests.vendors.replay import adapter, events, transcribe
 
@@ -26,3 +29,13 @@ def test_voxtral_2_takes_phrases_with_underscores():
     profile = "mistral-voxtral-mini-transcribe-3"
     _, http = transcribe(profile, {"text": ""}, HINTS, model="voxtral-mini-2602")
     assert http.arguments["data"]["context_bias"] == ["New_York"]
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"), [("Internal server error", TransientError), ("Bad format", ProviderError)]
+)
+def test_only_a_fault_of_the_server_is_worth_a_retry(said, kind):
+    error = {"type": "error", "error": {"message": {"detail": said}, "code": 3000}}
+    with pytest.raises(ProviderError, match=said) as raised:
+        events(adapter(REALTIME, "streaming"), error)
+    assert raised.type is kind

@@ -22,6 +22,8 @@ def config(hints=None, **changes):
         ("en-IN", "en", None),
         ("zh", "cmn", None),
         ("zh-Hant-HK", "cmn", "cmn-Hant"),
+        ("zh-HK", "cmn", "cmn-Hant"),
+        ("zh-Hans-CN", "cmn", None),
     ],
 )
 def test_languages_go_by_the_vendors_names(tag, language, locale):

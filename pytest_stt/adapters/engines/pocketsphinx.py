@@ -8,7 +8,7 @@ from pytest_stt.adapters.base import Adapter, BatchEngine, StreamingEngine
 from pytest_stt.clips import BYTES_PER_SAMPLE, Hints
 from pytest_stt.errors import ProviderError
 from pytest_stt.events import Event, Final, Partial
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 
 _MODEL = "en-us"
 _MODEL_RATE = 16_000

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pytest_stt.adapters.base import BatchEngine
 from pytest_stt.clips import Hints
 from pytest_stt.errors import ProviderError
-from pytest_stt.profiles.model import Settings, Strict
+from pytest_stt.profiles import Settings, Strict
 
 if TYPE_CHECKING:
     from pytest_stt.audio.source import Samples

@@ -13,7 +13,7 @@ from pytest_stt.adapters.base import BatchEngine
 from pytest_stt.adapters.generic.templates import check_placeholders, fill, pick_text, placeholders
 from pytest_stt.clips import Hints
 from pytest_stt.errors import AccountError, ProviderError
-from pytest_stt.profiles.model import Settings, Strict
+from pytest_stt.profiles import Settings, Strict
 
 _PLACEHOLDERS = ("audio", "audio_stem", "language", "language_tag", "model", "output_dir")
 _STDERR_SHOWN = 500

@@ -12,7 +12,7 @@ from pytest_stt.adapters.generic.templates import check_placeholders, fill, pick
 from pytest_stt.clips import Hints
 from pytest_stt.errors import ProviderError
 from pytest_stt.events import Usage
-from pytest_stt.profiles.model import Settings, Strict, TokenKind
+from pytest_stt.profiles import Settings, Strict, TokenKind
 
 Condition = Annotated[dict[str, Any], Field(min_length=1)]
 """Paths into a reply, and the values that they must hold."""

@@ -24,7 +24,7 @@ from pytest_stt.adapters.generic.templates import (
 from pytest_stt.clips import Clip, Hints
 from pytest_stt.errors import ProviderError
 from pytest_stt.events import Transcript
-from pytest_stt.profiles.model import Settings, Strict
+from pytest_stt.profiles import Settings, Strict
 
 if TYPE_CHECKING:
     import httpx

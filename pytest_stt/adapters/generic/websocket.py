@@ -24,7 +24,7 @@ from pytest_stt.adapters.generic.templates import (
 )
 from pytest_stt.clips import Hints
 from pytest_stt.events import Acknowledged, Done, Event, Final, Message, Partial, Ready
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 
 _Template = dict[str, Any] | str | bytes
 """A mapping is sent as JSON, a string as a text frame, and YAML's `!!binary` as a binary one."""

@@ -5,16 +5,17 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
-from pytest_stt.adapters import jobs, wire
+from pytest_stt.adapters import hinting, jobs, wire
 from pytest_stt.adapters.base import BatchAdapter, HostedAdapter, Http, StreamingAdapter
 from pytest_stt.adapters.refusals import refusal_by_close, retry_after
 from pytest_stt.clips import Clip, Hints
 from pytest_stt.errors import AccountError, ProviderError, TransientError
 from pytest_stt.events import Done, Event, Final, Message, Partial, Ready, Transcript, Usage
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 
 _MANUAL_MODEL = "assemblyai-stt-3-7-realtime-agent"
 _PRO_MODELS = re.compile(rf"{_MANUAL_MODEL}|universal-3-\d+-pro|u3-rt-pro")
+_MODELS_WITH_TAGS = ("assemblyai-stt-3", "universal-3")
 _WORD_BY_WORD_MODELS = "universal-streaming"
 # The pause that ends a turn even in manual mode.
 _LONGEST_PAUSE_MS = 10_000
@@ -56,22 +57,23 @@ class Batch(_AssemblyAI, BatchAdapter):
 
     def refusal(self, status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
         error = super().refusal(status, body, headers)
-        if "balance is negative" in body:
-            return AccountError(str(error))
         # Here 403 is the limit on requests, and a bad key is 401.
         return TransientError(str(error), retry_after(headers)) if status == 403 else error
 
     def _order(self, audio_url: str, hints: Hints) -> dict[str, Any]:
         params = self.settings.params
         detect = params.get("language_detection", not (hints.language or "language_code" in params))
+        tagging = (self.settings.model or "").startswith(_MODELS_WITH_TAGS)
         own = {
             "audio_url": audio_url,
             "speech_models": [self.settings.model] if self.settings.model else None,
-            "language_code": None if detect else hints.base_language,
+            "language_code": None if detect else hinting.language_code(hints),
             "language_detection": detect or None,
             # Only English has this switch on every model.
             "disfluencies": (not detect and hints.base_language == "en") or None,
-            "keyterms_prompt": hints.key_terms,
+            # Tags such as `[Speaker: A]` would count as errors.
+            "remove_audio_tags": "all" if tagging else None,
+            "keyterms_prompt": hinting.terms_within(hints, count=1000, words=6),
         }
         return wire.merged(own, params)
 
@@ -92,11 +94,11 @@ class Streaming(_AssemblyAI, StreamingAdapter):
             "speech_model": self.settings.model,
             "sample_rate": self.settings.sample_rate,
             "encoding": "pcm_s16le",
-            "keyterms_prompt": self.hints.key_terms,
+            "keyterms_prompt": hinting.terms_within(self.hints, count=100, characters=50),
         }
         if _PRO_MODELS.match(self._model):
             own["continuous_partials"] = True
-            own["language_codes"] = self.hints.language and [self.hints.base_language]
+            own["language_codes"] = self.hints.language and [hinting.language_code(self.hints)]
         if self.settings.force_endpoint:
             own |= self._signal_only()
         # A list is one JSON array here, not a repeated name.

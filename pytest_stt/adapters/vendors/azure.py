@@ -1,13 +1,11 @@
 """Azure Speech's fast transcription. Azure OpenAI is another product, with OpenAI's protocol."""
 
 import re
-from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from pytest_stt.adapters import wire
+from pytest_stt.adapters import hinting, wire
 from pytest_stt.adapters.base import BatchAdapter, Http
 from pytest_stt.clips import Clip, Hints
-from pytest_stt.errors import ProviderError, TooLongError
 from pytest_stt.events import Transcript, Usage
 
 _URL = "/speechtotext/transcriptions:transcribe?api-version=2025-10-15"
@@ -17,11 +15,12 @@ _USUAL_LOCALES = re.findall(
     r"\S+",
     """af-ZA am-ET ar-SA az-AZ bg-BG bn-IN bs-BA ca-ES cs-CZ cy-GB da-DK de-DE el-GR en-US es-ES
     et-EE eu-ES fa-IR fi-FI fil-PH fr-FR ga-IE gl-ES gu-IN he-IL hi-IN hr-HR hu-HU hy-AM id-ID is-IS
-    it-IT ja-JP ka-GE kk-KZ km-KH kn-IN ko-KR lo-LA lt-LT lv-LV mk-MK ml-IN mn-MN mr-IN ms-MY mt-MT
-    my-MM nb-NO ne-NP nl-NL pa-IN pl-PL ps-AF pt-BR ro-RO ru-RU si-LK sk-SK sl-SI so-SO sq-AL sr-RS
-    sv-SE sw-KE ta-IN te-IN th-TH tr-TR uk-UA ur-IN uz-UZ vi-VN zh-CN zu-ZA""",
+    it-IT ja-JP jv-ID ka-GE kk-KZ km-KH kn-IN ko-KR lo-LA lt-LT lv-LV mk-MK ml-IN mn-MN mr-IN ms-MY
+    mt-MT my-MM nb-NO ne-NP nl-NL pa-IN pl-PL ps-AF pt-BR ro-RO ru-RU si-LK sk-SK sl-SI so-SO sq-AL
+    sr-RS sv-SE sw-KE ta-IN te-IN th-TH tr-TR uk-UA ur-IN uz-UZ vi-VN zh-CN zu-ZA""",
 )
 _LOCALES: dict[str, str] = {locale.partition("-")[0]: locale for locale in _USUAL_LOCALES}
+_OTHER_NAMES = {"no": "nb-NO", "tl": "fil-PH", "yue": "zh-HK"}
 
 
 class Batch(BatchAdapter):
@@ -31,10 +30,6 @@ class Batch(BatchAdapter):
 
     def headers(self) -> dict[str, str]:
         return {"Ocp-Apim-Subscription-Key": self.key} if self.key else {}
-
-    def refusal(self, status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
-        error = super().refusal(status, body, headers)
-        return TooLongError(str(error)) if "AudioLengthLimitExceeded" in body else error
 
     async def transcribe(self, clip: Clip, hints: Hints, http: Http) -> Transcript:
         form = {"definition": wire.as_text(self._definition(hints))}
@@ -60,9 +55,15 @@ class Batch(BatchAdapter):
 
 
 def _locale(hints: Hints) -> str | None:
-    if hints.language is None or hints.base_language is None:
+    language, region = hints.base_language, hinting.region(hints)
+    if language is None:
         return None
-    regions = [part.upper() for part in hints.language.split("-")[1:] if len(part) == 2]
-    if regions:
-        return f"{hints.base_language}-{regions[0]}"
-    return _LOCALES.get(hints.base_language, hints.language)
+    if language in _OTHER_NAMES:
+        return _OTHER_NAMES[language]
+    if language == "zh":
+        return "zh-TW" if hinting.is_traditional_mandarin(hints) else "zh-CN"
+    if (language, region) == ("es", "419"):
+        return "es-MX"
+    if region and region.isalpha():
+        return f"{language}-{region}"
+    return _LOCALES.get(language, hints.language)

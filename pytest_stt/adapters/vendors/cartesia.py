@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator
 from typing import ClassVar
 
-from pytest_stt.adapters import wire
+from pytest_stt.adapters import hinting, wire
 from pytest_stt.adapters.base import BatchAdapter, HostedAdapter, Http, StreamingAdapter
 from pytest_stt.clips import Clip, Hints
 from pytest_stt.errors import ProviderError, TransientError
 from pytest_stt.events import Acknowledged, Done, Event, Final, Message, Partial, Transcript, Usage
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 
 _API_VERSION = "2026-08-14"
 _LONGEST_PAUSE_SECONDS = 10
@@ -33,7 +33,7 @@ class Batch(_Cartesia, BatchAdapter):
             raise ValueError("Cartesia takes no key terms in batch")
 
     async def transcribe(self, clip: Clip, hints: Hints, http: Http) -> Transcript:
-        own = {"model": self.settings.model, "language": hints.base_language}
+        own = {"model": self.settings.model, "language": hinting.language_code(hints)}
         form = wire.fields(own, self.settings.params)
         reply = (await http.request("POST", "/stt", data=form, files={"file": clip.upload})).json()
         return Transcript(reply["text"], Usage(audio_seconds=reply.get("duration")))
@@ -51,8 +51,8 @@ class Streaming(_Cartesia, StreamingAdapter):
             "model": settings.model,
             "encoding": "pcm_s16le",
             "sample_rate": settings.sample_rate,
-            "language": self.hints.base_language,
-            "keyterm": self.hints.key_terms,
+            "language": hinting.language_code(self.hints),
+            "keyterm": hinting.terms_within(self.hints, count=100, total_characters=1200),
             "max_silence_duration_secs": _LONGEST_PAUSE_SECONDS if put_off else None,
         }
         return wire.socket_url(settings, "/stt/websocket", wire.fields(own, settings.params))

@@ -1,19 +1,24 @@
 """Deepgram's Nova models, at /v1/listen."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
-from pytest_stt.adapters import wire
+from pytest_stt.adapters import hinting, wire
 from pytest_stt.adapters.base import BatchAdapter, HostedAdapter, Http, StreamingAdapter
 from pytest_stt.clips import Clip, Hints
 from pytest_stt.errors import ProviderError
 from pytest_stt.events import Acknowledged, Event, Final, Message, Partial, Transcript, Usage
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 
 _MODELS_WITH_KEYWORDS = ("nova-2", "enhanced", "base")
 # Deepgram lists few regional tags, and refuses a tag that it does not list, such as fr-FR.
-_REGIONAL = ("en-", "ar-", "pt-", "zh-", "de-at", "de-ch", "de-de", "es-419", "fr-ca", "nl-be")
+_REGIONAL = re.compile(
+    "en-(US|AU|GB|IN|NZ)|pt-(BR|PT)|de-CH|es-419|fr-CA|nl-BE"
+    "|ar-(AE|DZ|EG|IQ|IR|JO|KW|LB|MA|PS|QA|SA|SD|SY|TD|TN)"
+)
+_CODES = {"yue": "zh-HK"}
 
 
 class DeepgramAdapter(HostedAdapter):
@@ -21,6 +26,12 @@ class DeepgramAdapter(HostedAdapter):
     def check(cls, settings: Settings) -> None:
         if not settings.model and "model" not in settings.params:
             raise ValueError("`model` is missing, and Deepgram would fall back on its oldest")
+        monolingual_price = settings.price and "auto_language" in settings.price.surcharges
+        if monolingual_price and "multi" in (settings.language, settings.params.get("language")):
+            raise ValueError(
+                "the language `multi` costs more than this profile's price. "
+                "Use deepgram-nova-3-multi, or give your own `price`"
+            )
 
     def headers(self) -> dict[str, str]:
         return {"Authorization": f"Token {self.key}"} if self.key else {}
@@ -98,8 +109,12 @@ def _recognition(settings: Settings, hints: Hints) -> dict[str, Any]:
 
 
 def _language(settings: Settings, hints: Hints) -> str | None:
-    as_given = settings.language or (hints.language or "").lower().startswith(_REGIONAL)
-    return hints.language if as_given else hints.base_language
+    if settings.language:
+        return hints.language
+    if hinting.is_traditional_mandarin(hints):
+        return "zh-TW"
+    regional = f"{hints.base_language}-{hinting.region(hints)}"
+    return regional if _REGIONAL.fullmatch(regional) else hinting.language_code(hints, _CODES)
 
 
 def _results(reply: Mapping[str, Any]) -> Iterator[Event]:

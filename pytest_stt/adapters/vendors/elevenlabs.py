@@ -5,18 +5,20 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
-from pytest_stt.adapters import jobs, wire
+from pytest_stt.adapters import hinting, jobs, wire
 from pytest_stt.adapters.base import BatchAdapter, HostedAdapter, Http, StreamingAdapter
 from pytest_stt.clips import BYTES_PER_SAMPLE, Clip, Hints
 from pytest_stt.errors import AccountError, ProviderError, TooLongError, TransientError
 from pytest_stt.events import Acknowledged, Event, Final, Message, Partial, Ready, Transcript, Usage
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 
 _RATES = (8000, 16_000, 22_050, 24_000, 44_100, 48_000)
 # A commit of less audio than this gets no final, and ends the stream.
 _LEAST_COMMIT_SECONDS = 0.3
 # The server commits by itself after about 36 s, and we hear of that a little later.
 _OWN_COMMIT_POSSIBLE_SECONDS = 33
+
+_CODES = {"tl": "fil"}
 
 _ERRORS: Mapping[str, type[ProviderError]] = {
     "auth_error": AccountError,
@@ -48,9 +50,9 @@ class Batch(_ElevenLabs, BatchAdapter):
     async def transcribe(self, clip: Clip, hints: Hints, http: Http) -> Transcript:
         own = {
             "model_id": self.settings.model,
-            "language_code": hints.base_language,
+            "language_code": hinting.language_code(hints, _CODES),
             "tag_audio_events": False,
-            "keyterms": hints.key_terms,
+            "keyterms": hinting.terms_within(hints, count=1000, characters=50, words=5),
         }
         form = wire.fields(own, self.settings.params)
         response = await http.request(
@@ -93,8 +95,8 @@ class Streaming(_ElevenLabs, StreamingAdapter):
             "model_id": self.settings.model,
             "audio_format": f"pcm_{self.settings.sample_rate}",
             "commit_strategy": "manual" if self.settings.force_endpoint else "vad",
-            "language_code": self.hints.base_language,
-            "keyterms": self.hints.key_terms,
+            "language_code": hinting.language_code(self.hints, _CODES),
+            "keyterms": hinting.terms_within(self.hints, count=50, characters=20),
         }
         query = wire.fields(own, self.settings.params)
         return wire.socket_url(self.settings, "/v1/speech-to-text/realtime", query)

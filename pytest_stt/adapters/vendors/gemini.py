@@ -10,7 +10,7 @@ from pytest_stt.adapters.base import BatchAdapter, Http
 from pytest_stt.clips import Clip, Hints
 from pytest_stt.errors import AccountError, ProviderError, TooLongError, TransientError
 from pytest_stt.events import Transcript, Usage
-from pytest_stt.profiles.model import Positive, Settings, Strict
+from pytest_stt.profiles import Positive, Settings, Strict
 
 _PROMPT = (
     "Write down exactly what is said in this recording, word for word, in the language spoken. "
@@ -48,7 +48,8 @@ class Batch(BatchAdapter):
 
     def refusal(self, status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
         error = super().refusal(status, body, headers)
-        if status == 400 and _BAD_KEY.search(body):
+        # A day's quota comes with a `retryDelay` too, which is of no use.
+        if (status == 400 and _BAD_KEY.search(body)) or (status == 429 and "PerDay" in body):
             return AccountError(str(error))
         if status == 429 and (delay := _RETRY_DELAY.search(body)):
             return TransientError(str(error), float(delay[1]))
@@ -143,7 +144,8 @@ def _read_generation(reply: Mapping[str, Any]) -> Transcript:
     candidate = reply["candidates"][0]
     _check_ending(candidate["finishReason"], "STOP", candidate.get("finishMessage"))
     usage = reply.get("usageMetadata", {})
-    parts = [part for part in candidate["content"].get("parts", []) if not part.get("thought")]
+    content = candidate.get("content", {})
+    parts = [part for part in content.get("parts", []) if not part.get("thought")]
     # An empty answer has no parts. Its count of tokens tells it from a lost one.
     if not parts and (not usage or usage.get("candidatesTokenCount")):
         raise ProviderError(f"Gemini's answer has no text: {wire.as_text(reply)}")
@@ -157,7 +159,7 @@ def _read_generation(reply: Mapping[str, Any]) -> Transcript:
         d.get("modality"): d.get("tokenCount", 0) for d in usage.get("promptTokensDetails", [])
     }
     counts = ("promptTokenCount", "candidatesTokenCount", "thoughtsTokenCount")
-    return Transcript(text, _usage(*(usage.get(n, 0) for n in counts), split=split))
+    return _transcript(text, *(usage.get(n, 0) for n in counts), split=split)
 
 
 def _read_interaction(reply: Mapping[str, Any]) -> Transcript:
@@ -170,7 +172,7 @@ def _read_interaction(reply: Mapping[str, Any]) -> Transcript:
     usage = reply.get("usage", {})
     split = {d["modality"].upper(): d["tokens"] for d in usage.get("input_tokens_by_modality", [])}
     counts = ("total_input_tokens", "total_output_tokens", "total_thought_tokens")
-    return Transcript(text, _usage(*(usage.get(n, 0) for n in counts), split=split))
+    return _transcript(text, *(usage.get(n, 0) for n in counts), split=split)
 
 
 def _check_ending(ending: str, whole: str, detail: object) -> None:
@@ -180,7 +182,9 @@ def _check_ending(ending: str, whole: str, detail: object) -> None:
         raise kind(f"Gemini's answer ended as {ending}" + (f": {detail}" if detail else ""))
 
 
-def _usage(prompt: int, output: int, thoughts: int, /, *, split: Mapping[str, int]) -> Usage:
+def _transcript(
+    words: str, prompt: int, output: int, thoughts: int, /, *, split: Mapping[str, int]
+) -> Transcript:
     audio, text = split.get("AUDIO", 0), split.get("TEXT", 0)
     counts = {
         "audio_input": audio,
@@ -188,5 +192,8 @@ def _usage(prompt: int, output: int, thoughts: int, /, *, split: Mapping[str, in
         "input": prompt - audio - text,
         "output": output,
         "reasoning": thoughts,
+        # Some replies count no tokens for their text. No rate fits this kind, so the price is
+        # unknown rather than too low.
+        "uncounted": int(bool(words.strip()) and not output),
     }
-    return Usage(tokens={kind: count for kind, count in counts.items() if count > 0})
+    return Transcript(words, Usage(tokens={kind: n for kind, n in counts.items() if n > 0}))

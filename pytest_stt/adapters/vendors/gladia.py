@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Any, ClassVar
 from urllib.parse import parse_qs, urlsplit
 
-from pytest_stt.adapters import jobs, wire
+from pytest_stt.adapters import hinting, jobs, wire
 from pytest_stt.adapters.base import BatchAdapter, HostedAdapter, Http, StreamingAdapter
 from pytest_stt.clips import Clip, Hints
 from pytest_stt.errors import ProviderError, TransientError
 from pytest_stt.events import Acknowledged, Event, Final, Message, Partial, Transcript, Usage
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 
 # The older of the vendor's two platforms. Only the newer, Connect, has a force signal.
 _CLASSIC_HOST = "api.gladia.io"
@@ -121,7 +121,8 @@ class Streaming(_Gladia, StreamingAdapter):
 
 
 def _language_config(hints: Hints) -> dict[str, Any] | None:
-    return {"languages": [hints.base_language], "code_switching": False} if hints.language else None
+    language = hinting.language_code(hints, {"jv": "jw"})
+    return {"languages": [language], "code_switching": False} if language else None
 
 
 def _vocabulary(hints: Hints) -> dict[str, Any]:

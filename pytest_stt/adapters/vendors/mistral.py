@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 
 from pytest_stt.adapters import wire
 from pytest_stt.adapters.base import BatchAdapter, Http, StreamingAdapter
+from pytest_stt.adapters.refusals import refusal_by_reason
 from pytest_stt.clips import Clip, Hints
-from pytest_stt.errors import ProviderError
 from pytest_stt.events import (
     Acknowledged,
     Done,
@@ -20,7 +20,7 @@ from pytest_stt.events import (
     Transcript,
     Usage,
 )
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 
 _PATH = "/v1/audio/transcriptions"
 _VOXTRAL_2 = ("-2602", "voxtral-mini-latest")
@@ -87,7 +87,8 @@ class Streaming(StreamingAdapter):
                 elif self._signalled:
                     yield Acknowledged()
             case "error":
-                raise ProviderError(f"Mistral sent an error: {wire.as_text(event['error'])}")
+                reason = wire.as_text(event["error"])
+                raise refusal_by_reason(reason)(f"Mistral sent an error: {reason}")
 
     def _session(self) -> dict[str, Any]:
         own: dict[str, Any] = {

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from pytest_stt.adapters import wire
+from pytest_stt.adapters import hinting, wire
 from pytest_stt.adapters.base import BatchAdapter, Http, StreamingAdapter
 from pytest_stt.clips import Clip, Hints
 from pytest_stt.errors import AccountError, ProviderError, TooLongError, TransientError
@@ -22,7 +22,7 @@ from pytest_stt.events import (
     Transcript,
     Usage,
 )
-from pytest_stt.profiles.model import Settings, Strict
+from pytest_stt.profiles import Settings, Strict
 
 _MODELS_WITH_LISTS = ("gpt-transcribe", "gpt-live-transcribe")
 _MODELS_WITHOUT_PROMPT = ("gpt-realtime-whisper", "gpt-4o-transcribe-diarize")
@@ -40,10 +40,8 @@ class Batch(BatchAdapter):
 
     async def transcribe(self, clip: Clip, hints: Hints, http: Http) -> Transcript:
         options = self.Options(**self.settings.options)
-        own = {
-            "response_format": "json",
-            **_recognition(self.settings, hints.base_language or options.auto_language, hints),
-        }
+        language = hinting.language_code(hints) or options.auto_language
+        own = {"response_format": "json", **_recognition(self.settings, language, hints)}
         form = {
             f"{name}[]" if isinstance(value, list | tuple) and name[-2:] != "[]" else name: value
             for name, value in wire.merged(own, self.settings.params).items()
@@ -63,6 +61,7 @@ class Batch(BatchAdapter):
 
     @classmethod
     def check(cls, settings: Settings) -> None:
+        _check_key_terms(settings)
         if settings.params.get("stream") or "json" not in str(
             settings.params.get("response_format") or "json"
         ):
@@ -95,6 +94,7 @@ class Streaming(StreamingAdapter):
     def check(cls, settings: Settings) -> None:
         if not settings.model:
             raise ValueError("`model` is missing")
+        _check_key_terms(settings)
         if settings.sample_rate != _REALTIME_RATE:
             raise ValueError(f"sample_rate: OpenAI Realtime takes only {_REALTIME_RATE}")
         if not settings.force_endpoint and settings.model.startswith(_MODELS_WITHOUT_VAD):
@@ -144,7 +144,7 @@ class Streaming(StreamingAdapter):
                 if key in params
             },
         }
-        own = _recognition(self.settings, self.hints.base_language, self.hints)
+        own = _recognition(self.settings, hinting.language_code(self.hints), self.hints)
         audio_input["transcription"] = wire.merged(own, params.pop("transcription", {}) | params)
         return {"type": "transcription", "audio": {"input": audio_input}}
 
@@ -171,6 +171,11 @@ class Streaming(StreamingAdapter):
             yield Acknowledged()
 
 
+def _check_key_terms(settings: Settings) -> None:
+    if settings.key_terms and (settings.model or "").startswith(_MODELS_WITHOUT_PROMPT):
+        raise ValueError(f"{settings.model} takes no key terms")
+
+
 def _recognition(settings: Settings, language: str | None, hints: Hints) -> dict[str, Any]:
     """The model, and the hints in the form that this model takes."""
     model = settings.model or ""
@@ -178,7 +183,7 @@ def _recognition(settings: Settings, language: str | None, hints: Hints) -> dict
         language = None  # The two forms are refused together.
     if model.startswith(_MODELS_WITH_LISTS):
         return {"model": model, "languages": language and [language], "keywords": hints.key_terms}
-    prompt = "" if model.startswith(_MODELS_WITHOUT_PROMPT) else ", ".join(hints.key_terms)
+    prompt = ", ".join(hints.key_terms)
     return {"model": settings.model, "language": language, "prompt": prompt or None}
 
 

@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
-from pytest_stt.adapters import jobs, wire
+from pytest_stt.adapters import hinting, jobs, wire
 from pytest_stt.adapters.base import BatchAdapter, HostedAdapter, Http, StreamingAdapter
 from pytest_stt.clips import Clip, Hints
 from pytest_stt.errors import AccountError, ProviderError, TransientError
 from pytest_stt.events import Event, Final, Message, Partial, Ready, Transcript, Usage
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 
 _ROOT = "/speechtotext/v1"
 # The plain-text form has speaker labels and time stamps, which would count as errors.
@@ -39,6 +39,16 @@ class _RevAI(HostedAdapter):
         if settings.language == "auto":
             raise ValueError("Rev AI can't detect the language, so `language: auto` won't work")
 
+    def _language(self, hints: Hints) -> str | None:
+        language = hinting.language_code(hints, {"zh": "cmn"})
+        if self.settings.model and language not in ("en", None):
+            # The row would show this model's name and price over another's results.
+            raise AccountError(
+                f"{self.settings.model} is for English. For {hints.language}, Rev AI runs another "
+                "model at another price: use revai-multilingual"
+            )
+        return language
+
 
 class Batch(_RevAI, BatchAdapter):
     defaults: ClassVar = {
@@ -52,7 +62,7 @@ class Batch(_RevAI, BatchAdapter):
     async def transcribe(self, clip: Clip, hints: Hints, http: Http) -> Transcript:
         own = {
             "transcriber": self.settings.model,
-            "language": _language(hints),
+            "language": self._language(hints),
             "skip_diarization": True,
             "remove_atmospherics": hints.base_language == "en" or None,
             "custom_vocabularies": hints.key_terms and [{"phrases": hints.key_terms}],
@@ -101,13 +111,13 @@ class Streaming(_RevAI, StreamingAdapter):
         return {}
 
     async def address(self, http: Http) -> str:
-        rate = self.settings.sample_rate
+        rate, language = self.settings.sample_rate, self._language(self.hints)
         own = {
             "access_token": self.key,
             "content_type": f"audio/x-raw;layout=interleaved;rate={rate};format=S16LE;channels=1",
             "transcriber": self.settings.model,
             # Naming even the default language rules out several other options.
-            "language": None if self.hints.base_language == "en" else _language(self.hints),
+            "language": None if language == "en" else language,
             "delete_after_seconds": 0,
         }
         query = wire.fields(own, self.settings.params)
@@ -132,10 +142,6 @@ class Streaming(_RevAI, StreamingAdapter):
             return super().closed(code, reason)
         kind, meaning = _CLOSES[code]
         return kind(f"the stream closed with code {code}: {reason or meaning}")
-
-
-def _language(hints: Hints) -> str | None:
-    return "cmn" if hints.base_language == "zh" else hints.base_language
 
 
 def _values(segment: Any) -> list[str]:

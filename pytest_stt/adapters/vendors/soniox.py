@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from pytest_stt.adapters import jobs, wire
+from pytest_stt.adapters import hinting, jobs, wire
 from pytest_stt.adapters.base import BatchAdapter, Http, StreamingAdapter
 from pytest_stt.clips import Clip, Hints
 from pytest_stt.errors import ProviderError, TransientError
@@ -95,8 +95,8 @@ def _text_events(tokens: list[Any]) -> Iterator[Event]:
 
 def _hint_options(hints: Hints) -> dict[str, Any]:
     options: dict[str, Any] = {}
-    if hints.language:
-        options |= {"language_hints": [hints.base_language], "language_hints_strict": True}
+    if language := hinting.language_code(hints):
+        options |= {"language_hints": [language], "language_hints_strict": True}
     if hints.key_terms:
         options["context"] = {"terms": hints.key_terms}
     return options

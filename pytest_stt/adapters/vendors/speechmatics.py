@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
-from pytest_stt.adapters import jobs, wire
+from pytest_stt.adapters import hinting, jobs, wire
 from pytest_stt.adapters.base import BatchAdapter, Http, StreamingAdapter
 from pytest_stt.clips import BYTES_PER_SAMPLE, Clip, Hints
 from pytest_stt.errors import AccountError, ProviderError, TransientError
@@ -19,18 +19,12 @@ from pytest_stt.events import (
     Transcript,
     Usage,
 )
-from pytest_stt.profiles.model import Settings
+from pytest_stt.profiles import Settings
 
 # The server holds a request for this long, and answers the moment that the job ends.
 _WAIT_SECONDS = 60
 
-_LOCALES = {
-    "en-us": "en-US",
-    "en-gb": "en-GB",
-    "en-au": "en-AU",
-    "zh-hant": "cmn-Hant",
-    "zh-tw": "cmn-Hant",
-}
+_LOCALES = ("en-US", "en-GB", "en-AU")
 # A profile's `params` go into `transcription_config`, but for these, which stand beside it.
 _SECTIONS = frozenset(
     {"transcription_config", "turn_config", "language_identification_config", "tracking"}
@@ -186,20 +180,25 @@ def _is_linden(settings: Settings) -> bool:
 
 
 def _config(settings: Settings, hints: Hints) -> dict[str, Any]:
-    language = "cmn" if hints.base_language == "zh" else hints.base_language
+    language = hinting.language_code(hints, {"zh": "cmn"})
     # `operating_point` is the older name of `model`, and only one of them may be sent.
     model = None if "operating_point" in settings.params else settings.model
     if _is_melia(settings):
         return {"model": model, "language": "multi", "language_hints": language and [language]}
-    tag = (hints.language or "").lower()
+    terms = hinting.terms_within(hints, count=1000, words=6)
     return {
         "model": model,
         "language": language or "auto",
-        "output_locale": next(
-            (to for start, to in _LOCALES.items() if tag.startswith(start)), None
-        ),
-        "additional_vocab": [{"content": term} for term in hints.key_terms],
+        "output_locale": _output_locale(hints),
+        "additional_vocab": [{"content": term} for term in terms],
     }
+
+
+def _output_locale(hints: Hints) -> str | None:
+    if hinting.is_traditional_mandarin(hints):
+        return "cmn-Hant"
+    locale = f"{hints.base_language}-{hinting.region(hints)}"
+    return locale if locale in _LOCALES else None
 
 
 def _with_params(own: Mapping[str, Any], settings: Settings) -> dict[str, Any]:

@@ -10,7 +10,7 @@ _AGENT = "assemblyai-stt-3-7-realtime-agent"
 _PRO_MODELS = (_AGENT, "universal-3-6-pro", "universal-3-5-pro", "u3-rt-pro")
 _WORD_BY_WORD = ("universal-streaming-english", "universal-streaming-multilingual")
 _ORDER = """audio_url speech_models language_code language_detection keyterms_prompt disfluencies
-    punctuate format_text filter_profanity"""
+    remove_audio_tags punctuate format_text filter_profanity"""
 _QUERY = """speech_model sample_rate encoding keyterms_prompt min_turn_silence max_turn_silence
     end_of_turn_confidence_threshold format_turns"""
 _CODES = {400: 3006, 401: 1008, 413: 3007, 429: 3009}

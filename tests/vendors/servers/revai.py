@@ -69,6 +69,7 @@ class RevAIStream(Stream):
 
 class RevAI(JobServer):
     profiles = ("revai-reverb-turbo", "revai-fusion")
+    takes_language = False
 
     def routes(self):
         return {
@@ -127,5 +128,6 @@ class RevAI(JobServer):
 
 
 class RevAIWithStreams(RevAI):
-    profiles = ("revai-reverb",)
+    profiles = ("revai-multilingual", "revai-reverb")
+    takes_language = True
     takes_key_terms = False

@@ -43,11 +43,11 @@ def find(spec: str, root: Path, folder: Path, passed: tuple[str, ...] = ()) -> S
         looped = True
     if looped:
         raise SetupError(f"{spec} extends itself")
-    hint = did_you_mean(spec, known_names(root)) or " `pytest-stt providers` lists them."
+    hint = did_you_mean(spec, provider_names(root)) or " `pytest-stt providers` lists them."
     raise SetupError(f"unknown provider {spec!r}.{hint}")
 
 
-def known_names(root: Path) -> list[str]:
+def provider_names(root: Path) -> list[str]:
     names = {path.stem for folder in (root / "providers", _BUILT_IN) for path in _files(folder)}
     return sorted(names | set(entry_points(group=ENTRY_POINT_GROUP).names))
 

@@ -1,5 +1,6 @@
 """The form of a provider profile, once `extends` and the adapter's defaults are applied."""
 
+import os
 from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Any, Literal
@@ -85,6 +86,10 @@ class Settings(Strict):
 
     options: dict[str, Any] = {}
     """The mode's other keys, which its adapter's `Options` has checked."""
+
+    def api_key(self) -> str | None:
+        """From the environment, without the line end that a secret pasted into CI often has."""
+        return os.environ.get(self.api_key_env or "", "").strip() or None
 
     def hints(self, sample: Sample) -> Hints:
         language = self.language or sample.language

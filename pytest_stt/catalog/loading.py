@@ -10,26 +10,30 @@ from pydantic import BaseModel, ValidationError
 
 from pytest_stt.adapters.base import HostedAdapter
 from pytest_stt.adapters.lookup import adapter_class
+from pytest_stt.catalog.inheritance import Keys, Layers, flatten, merge, overlay
+from pytest_stt.catalog.sources import find
 from pytest_stt.errors import SetupError
 from pytest_stt.imports import make_importable, names_object
-from pytest_stt.profiles.inheritance import Keys, Layers, flatten, merge, overlay
-from pytest_stt.profiles.model import Price, Provider, Settings
-from pytest_stt.profiles.sources import find
+from pytest_stt.profiles import Price, Provider, Settings
 from pytest_stt.recordings import Mode
 from pytest_stt.suggestions import did_you_mean
 
 Model = TypeVar("Model", bound=BaseModel)
 
 _COMMON_KEYS = Settings.model_fields.keys() - {"options", "buffered"}
+_PLAIN_WORDS = {
+    "extra_forbidden": "unknown key",
+    "date_from_datetime_parsing": "write the date as in 2027-01-31",
+}
 _VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
 # Long runs of lower-case letters and digits are how keys look, and names don't.
 _VARIABLE_NAME = re.compile(r"(?!.*(?=[a-zA-Z]*\d)(?=[A-Z\d]*[a-z])[a-zA-Z\d]{16})[A-Za-z_]\w*")
 
 
-def load(spec: str, root: Path, folder: Path | None = None) -> Provider:
-    """`folder` is where a relative path starts: by default, the current one."""
+def load_provider(spec: str, root: Path) -> Provider:
+    """By name, by `module:attr`, or by a path from the current folder."""
     make_importable(root)
-    source = find(spec, root, folder or Path.cwd())
+    source = find(spec, root, Path.cwd())
     layers = flatten(source, root)
     if not layers.modes:
         raise SetupError(f"{source.label}: the profile has neither `batch:` nor `streaming:`")
@@ -99,7 +103,7 @@ def _validated(model: type[Model], keys: Keys) -> Model:
         # The values are left out, since one could be a key.
         problems = (
             f"{'.'.join(map(str, problem['loc']))}: "
-            + ("unknown key" if problem["type"] == "extra_forbidden" else problem["msg"])
+            + _PLAIN_WORDS.get(problem["type"], problem["msg"])
             for problem in error.errors()
         )
         raise ValueError("; ".join(problem.removeprefix(": ") for problem in problems)) from None

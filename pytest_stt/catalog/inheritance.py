@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from pytest_stt.catalog.sources import Source, find
 from pytest_stt.errors import SetupError
-from pytest_stt.profiles.model import Settings
-from pytest_stt.profiles.sources import Source, find
+from pytest_stt.profiles import Settings
 from pytest_stt.recordings import MODES, Mode
 from pytest_stt.suggestions import did_you_mean
 

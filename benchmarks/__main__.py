@@ -1,0 +1,10 @@
+"""Runs every benchmark, each in a process of its own. `--long` adds about 25 minutes."""
+
+import subprocess
+import sys
+
+TOPICS = ("scoring", "gates", "audio", "datasets", "report", "commands", "batch", "streams")
+
+for topic in TOPICS:
+    print(f"\n== {topic}", flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{topic}", *sys.argv[1:]], check=True)
