@@ -1,12 +1,12 @@
-"""What every test of this project may use."""
+"""What every test of this project may use.
+
+Measuring from the checkout loads this file too, so the tests' own dependencies are imported late.
+"""
 
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-
-from tests.project import Project
-from tests.timed_vendor import KEY, TimedVendor
 
 pytest_plugins = ["pytester"]
 
@@ -29,14 +29,24 @@ def private_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def native_modules():
+    """pytester forgets what a test imports, and importing an extension twice aborts Python."""
+    import pytest_stt.runner.run  # noqa: F401
+
+
 @pytest.fixture
 def project(pytester):
+    from tests.project import Project
+
     return Project(pytester)
 
 
 @pytest.fixture
 def timed_vendor(monkeypatch):
     """Starts servers with scripted delays, and stops them after the test."""
+    from tests.timed_vendor import KEY, TimedVendor
+
     monkeypatch.setenv("TIMED_KEY", KEY)
     with ExitStack() as servers:
         yield lambda **script: servers.enter_context(TimedVendor(**script).running())

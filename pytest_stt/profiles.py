@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from pytest_stt.clips import Hints
+from pytest_stt.languages import canonical_language
 from pytest_stt.recordings import Mode
 from pytest_stt.samples import Sample
 
@@ -86,6 +87,13 @@ class Settings(Strict):
 
     options: dict[str, Any] = {}
     """The mode's other keys, which its adapter's `Options` has checked."""
+
+    @field_validator("language")
+    @classmethod
+    def _as_tag(cls, language: str | None) -> str | None:
+        if language is None or language.lower() in ("auto", "multi"):
+            return language and language.lower()
+        return canonical_language(language)
 
     def api_key(self) -> str | None:
         """From the environment, without the line end that a secret pasted into CI often has."""

@@ -62,7 +62,7 @@ class TimedVendor:
 
     def profile(self, batch=None, streaming=None):
         """A mode that is given no keys is dropped."""
-        shared = {"base_url": self.url, "key_terms": True}
+        shared = {"base_url": self.url, "key_terms": True, "price": {"per_audio_minute": 0.0043}}
         return {
             "extends": "deepgram-nova-3",
             "api_key_env": "TIMED_KEY",

@@ -103,7 +103,7 @@ def _validated(model: type[Model], keys: Keys) -> Model:
         # The values are left out, since one could be a key.
         problems = (
             f"{'.'.join(map(str, problem['loc']))}: "
-            + _PLAIN_WORDS.get(problem["type"], problem["msg"])
+            + _PLAIN_WORDS.get(problem["type"], problem["msg"].removeprefix("Value error, "))
             for problem in error.errors()
         )
         raise ValueError("; ".join(problem.removeprefix(": ") for problem in problems)) from None

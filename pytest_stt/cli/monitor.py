@@ -5,13 +5,14 @@ from pathlib import Path
 
 from pytest_stt.cli import EXIT_FAILED, shared_options
 from pytest_stt.errors import SetupError
+from pytest_stt.measure.budget import DEFAULT_BUDGET
 from pytest_stt.recordings import MODES
 from pytest_stt.report.formatting import printable
 from pytest_stt.report.outputs import write_outputs
 from pytest_stt.report.terminal import summary_lines
 from pytest_stt.results import Results
 from pytest_stt.runner.monitor import Monitor
-from pytest_stt.runner.options import DEFAULT_BUDGET, Options
+from pytest_stt.runner.options import Options
 from pytest_stt.runs import RunFolder
 
 

@@ -10,6 +10,7 @@ from pytest_stt.measure.retries import Tally
 from pytest_stt.recordings import NATURAL_WINDOW
 from pytest_stt.scoring.price import request_cost
 
+DEFAULT_BUDGET = 10.0
 _USUAL_ANSWER_SECONDS = 0.5
 
 
@@ -34,8 +35,10 @@ def billed_cost(lane: Lane, usages: Iterable[Usage]) -> float | None:
 class Ledger:
     """What the run has spent, and what the requests under way are likely to."""
 
-    def __init__(self, budget: float, spent: float) -> None:
-        self.budget, self.spent, self.reserved = budget, spent, 0.0
+    def __init__(self, budget: float | None, spent: float) -> None:
+        self.budget = DEFAULT_BUDGET if budget is None else budget
+        self.explicit = budget is not None
+        self.spent, self.reserved = spent, 0.0
 
 
 class Purse:
@@ -56,18 +59,26 @@ class Purse:
                 await alone.enter_async_context(self._finding_rate)
                 if not self._rate_unknown:
                     await alone.aclose()
-            likely = expected_cost(self._lane, seconds)
-            if likely is None:
-                likely = self._dollars * seconds / self._seconds if self._seconds else 0.0
+            likely = self._likely_cost(seconds)
             if likely and round(ledger.spent + ledger.reserved + likely, 9) > ledger.budget:
                 raise OverBudgetError(f"more would go over the budget of ${ledger.budget:g}")
             ledger.reserved += likely
             try:
                 yield
             finally:
-                cost = billed_cost(self._lane, tally.billed) or 0.0
                 ledger.reserved -= likely
-                ledger.spent += cost
                 if tally.billed:
-                    self._dollars, self._seconds = self._dollars + cost, self._seconds + seconds
                     self._rate_unknown = False
+                    cost = billed_cost(self._lane, tally.billed)
+                    ledger.spent += likely if cost is None else cost
+                    if cost is not None:
+                        self._dollars, self._seconds = self._dollars + cost, self._seconds + seconds
+
+    def _likely_cost(self, seconds: float) -> float:
+        if (cost := expected_cost(self._lane, seconds)) is not None:
+            return cost
+        if self._seconds:
+            return self._dollars * seconds / self._seconds
+        if self._lane.settings.price and self._ledger.explicit and not self._rate_unknown:
+            raise OverBudgetError("its replies hold no usage to price, so no budget can be kept")
+        return 0.0

@@ -31,7 +31,7 @@ class BufferedLink(Link):
     async def send_signal(self) -> None:
         self._answer = asyncio.create_task(self._ask(now()))
 
-    async def finish(self, *, answered: bool) -> None:
+    async def finish(self, turn_over: Callable[[], bool], *, complete: bool) -> None:
         if self._answer:
             await self._answer
         self._inbox.raise_if_failed()

@@ -1,7 +1,7 @@
 """The clock's side of local engines: their processes, requests and streams."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -98,7 +98,7 @@ class EngineLink(Link):
     async def send_signal(self) -> None:
         self._host.tell(("finalize",))
 
-    async def finish(self, *, answered: bool) -> None:
+    async def finish(self, turn_over: Callable[[], bool], *, complete: bool) -> None:
         self._inbox.engine_seconds = await self._host.call(("finish",))
         self._finished = True
         self._inbox.raise_if_failed()

@@ -1,6 +1,7 @@
 """One stream's connection to a provider, whatever carries it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 
 class Link(ABC):
@@ -21,10 +22,10 @@ class Link(ABC):
     async def send_signal(self) -> None: ...
 
     @abstractmethod
-    async def finish(self, *, answered: bool) -> None:
+    async def finish(self, turn_over: Callable[[], bool], *, complete: bool) -> None:
         """End the stream cleanly and read to its end.
 
-        `answered` says that the turn's text is already complete, so a bad close loses nothing.
+        `complete` says that the turn's text is already whole, so a bad close loses nothing.
         """
 
     @abstractmethod

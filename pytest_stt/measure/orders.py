@@ -32,7 +32,7 @@ class Opening:
 
     lanes: list[Lane]
     journal: Path | None
-    budget: float
+    budget: float | None
     spent: float
 
 

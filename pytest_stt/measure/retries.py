@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from pytest_stt.errors import TransientError
+from pytest_stt.errors import AccountError, TransientError
 from pytest_stt.events import Usage
 from pytest_stt.measure.context import Context
 
@@ -32,7 +32,10 @@ async def retrying(attempt: Callable[[], Awaitable[T]], context: Context, tally:
             return await attempt()
         except TransientError as error:
             asked = error.retry_after or 0.0
-            if error.final or failures == context.settings.retries or asked > _LONGEST_RETRY_AFTER:
+            if asked > _LONGEST_RETRY_AFTER:
+                # A spent quota is no fault of this sample's, and the rest would meet it too.
+                raise AccountError(f"it asks for a wait of {asked:,.0f} s: {error}") from None
+            if error.final or failures == context.settings.retries:
                 error.final = True
                 raise
             # The jitter keeps requests that were refused together from returning together.

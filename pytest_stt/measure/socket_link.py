@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -89,24 +89,22 @@ class SocketLink(Link):
             raise ProviderError("the adapter has no signal: set `force_endpoint: false`")
         await self._send_all(messages)
 
-    async def finish(self, *, answered: bool) -> None:
-        messages = self._adapter.closing()
-        if self._inbox.ended:
-            return
-        if not messages:
-            # With no clean end to tell them apart, a dead server would pass for silent audio.
-            owed = self._context.settings.force_endpoint and not answered
-            if owed and not self._inbox.events:
-                raise TimedOutError("the server sent nothing, not even an answer to the signal")
-            return
+    async def finish(self, turn_over: Callable[[], bool], *, complete: bool) -> None:
+        inbox, messages = self._inbox, self._adapter.closing()
         patience = self._context.settings.timeout or _END_TIMEOUT
-        try:
-            await self._send_all(messages)
-            if not await self._inbox.wait(lambda: False, now() + patience):
-                raise TimedOutError(f"the server did not end the stream within {patience:g} s")
-        except ProviderError:
-            if not answered:
-                raise
+        if messages and not inbox.ended:
+            try:
+                await self._send_all(messages)
+                if not await inbox.wait(lambda: False, now() + patience):
+                    raise TimedOutError(f"the server did not end the stream within {patience:g} s")
+            except ProviderError:
+                if not complete:
+                    raise
+        elif self._context.settings.force_endpoint and not turn_over():
+            # With no message that asks for the rest, waiting is the only way to read to the end.
+            over = await inbox.wait(turn_over, now() + patience)
+            if not over and not inbox.events:
+                raise TimedOutError("the server sent nothing, not even an answer to the signal")
 
     async def close(self) -> None:
         if self._reader is None:

@@ -78,7 +78,7 @@ class Streamer:
         lead_in_lag = stopwatch.longest_stall(since=started - _LEAD_IN)
 
         await self._wait_out_turn(started)
-        await self._link.finish(answered=self._is_answered(started))
+        await self._link.finish(lambda: self._is_over(started), complete=self._is_complete(started))
         delays = sorted(self._delays)
         audio_seconds = len(delays) * self._frame_seconds
         return Stream(
@@ -115,7 +115,7 @@ class Streamer:
             event.stops_clock or (event.has_text and event.at > window_end) for event in events
         )
 
-    def _is_answered(self, started: float) -> bool:
+    def _is_complete(self, started: float) -> bool:
         """Whether nothing that the close brings can change the result."""
         if self._signalled:
             return any(event.kind == "acknowledged" for event in self._events_after(started))

@@ -1,7 +1,7 @@
 """The part of the plugin that owns the run: in the only pytest process, or xdist's controller."""
 
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import pytest
@@ -96,8 +96,10 @@ class Conductor:
         with _as_usage_error():
             self._run.begin(self._desk.selected, reporter.write_line if reporter else print)
         self._begun = True
-        if reporter and (progress := self._run.progress):
-            self._status = StatusLine(reporter, progress.line)
+        if reporter and self._run.progress:
+            # Where output has no descriptor, as in a notebook, there is no progress line.
+            with suppress(OSError, ValueError):
+                self._status = StatusLine(self._run.progress.line)
 
     def _conclude(self, session: pytest.Session, ended_early: bool) -> None:
         if self._status:

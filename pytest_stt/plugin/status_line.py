@@ -1,10 +1,10 @@
 """Live progress: a line under pytest's own on a terminal, and now and then in a log."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable
-
-import pytest
+from contextlib import suppress
 
 from pytest_stt.report.formatting import terminal_width
 
@@ -16,36 +16,37 @@ _ERASE_BELOW = "\x1b[J"
 
 
 class StatusLine:
-    def __init__(self, reporter: pytest.TerminalReporter, text: Callable[[], str | None]) -> None:
-        self._reporter, self._text = reporter, text
-        self._live = bool(reporter.isatty) and os.environ.get("TERM") != "dumb"
+    def __init__(self, text: Callable[[], str | None]) -> None:
+        # A copy of our own, since pytest captures the real one while an item waits.
+        self._output = os.dup(sys.stdout.fileno())
+        self._text, self._width = text, terminal_width()
+        self._live = os.isatty(self._output) and os.environ.get("TERM") != "dumb"
         self._drawn = False
         self._stopped = threading.Event()
         self._writing = threading.Lock()
-        threading.Thread(target=self._show, daemon=True).start()
+        self._thread = threading.Thread(target=self._show, daemon=True)
+        self._thread.start()
 
     def erase(self) -> None:
         with self._writing:
             if self._drawn:
-                self._reporter._tw._file.write(_ERASE_BELOW)
+                self._write(_ERASE_BELOW)
                 self._drawn = False
 
     def stop(self) -> None:
         self._stopped.set()
-        self.erase()
+        self._thread.join(timeout=1)
+        os.close(self._output)
 
     def _show(self) -> None:
         pause = _FIRST_DRAW if self._live else _FIRST_LOG
         while not self._stopped.wait(pause) and (text := self._text()):
             pause = _REDRAW if self._live else _LOG
             with self._writing:
-                if self._stopped.is_set():
-                    return
-                if self._live:
-                    # Past the reporter, which would count these codes as columns of its line.
-                    self._reporter._tw._file.write(_DRAW.format(text[: terminal_width() - 1]))
-                    self._drawn = True
-                else:
-                    self._reporter.write(f"\n{text}\n")
-                self._reporter.flush()
+                self._write(_DRAW.format(text[: self._width - 1]) if self._live else f"\n{text}\n")
+                self._drawn = self._live
         self.erase()
+
+    def _write(self, text: str) -> None:
+        with suppress(OSError):
+            os.write(self._output, text.encode())

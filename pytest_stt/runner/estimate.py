@@ -4,10 +4,9 @@ import math
 from collections.abc import Iterable, Sequence
 
 from pytest_stt.errors import SetupError
-from pytest_stt.measure.budget import expected_cost
+from pytest_stt.measure.budget import DEFAULT_BUDGET, expected_cost
 from pytest_stt.measure.ladder import Ladder
 from pytest_stt.measure.orders import Job, Lane
-from pytest_stt.runner.options import DEFAULT_BUDGET
 
 Work = Sequence[tuple[Lane, Sequence[Job]]]
 

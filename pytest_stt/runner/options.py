@@ -11,7 +11,6 @@ from pytest_stt.profiles import MOST_CONCURRENCY
 from pytest_stt.recordings import Mode
 from pytest_stt.results import Shard
 
-DEFAULT_BUDGET = 10.0
 LATEST_RUN = "latest"
 
 

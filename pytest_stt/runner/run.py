@@ -13,7 +13,7 @@ from pytest_stt.results import Results, SampleResult
 from pytest_stt.results_file import write_results
 from pytest_stt.runner.estimate import Work, announce_cost
 from pytest_stt.runner.matrix import load_lanes, load_matrix
-from pytest_stt.runner.options import DEFAULT_BUDGET, Options
+from pytest_stt.runner.options import Options
 from pytest_stt.runner.progress import Progress
 from pytest_stt.runner.provenance import describe_run, profile_fingerprints
 from pytest_stt.runner.resuming import check_same_run, run_to_resume
@@ -149,7 +149,7 @@ class Run:
         # Were this run killed, the results that it is resuming from would hide its recordings.
         self.folder.results.unlink(missing_ok=True)
         self.progress = Progress(work)
-        budget = DEFAULT_BUDGET if self.options.budget is None else self.options.budget
+        budget = self.options.budget
         self._clock = Child("pytest_stt.measure.clock")
         self._clock.listen(self._receive, self._clock_ended)
         self._clock.send(Opening(self.matrix.lanes, self.folder.journal, budget, spent))

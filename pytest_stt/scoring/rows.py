@@ -125,6 +125,8 @@ def _price(samples: Sequence[SampleResult], run: RunInfo) -> float | None:
     if stated is None:
         return None
     billed = [(sample.usage, sample.duration) for sample in samples if sample.usage]
+    # Audio whose tokens went uncounted would make the rest look cheap.
+    billed = [(usage, duration) for usage, duration in billed if usage.tokens] or billed
     total = sum((usage for usage, _ in billed), Usage())
     seconds = math.fsum(duration for _, duration in billed)
     return price_per_1000_min(Price.model_validate(stated), total, seconds)

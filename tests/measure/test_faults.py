@@ -79,3 +79,9 @@ def test_a_server_that_never_answers_times_out(project, timed_vendor):
     ran = project.run(project.provider(vendor.profile(batch={"timeout": 1})), project.clips(1))
     assert ran.samples["c0"]["error"] == "no transcript within 1 s"
     assert len(vendor.visits) == 1
+
+
+def test_a_spent_quota_stops_the_provider_so_that_the_run_can_be_resumed(project, timed_vendor):
+    vendor = timed_vendor(batch=lambda v: web.Response(status=429, headers={"Retry-After": "3600"}))
+    ran = project.run(project.provider(vendor.profile(batch={"concurrency": 1})), project.clips(4))
+    assert (ran.code, len(vendor.visits), ran.results["complete"]) == (1, 1, False)

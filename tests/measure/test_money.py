@@ -83,3 +83,11 @@ return Transcript("hello world", Usage(tokens={"output": 1_000_000}))
     assert 3 <= ran.row["cost"] == 3 * len(project.calls) <= 10
     ran = project.run("--stt-resume", "--stt-budget=24")
     assert (ran.code, ran.row["cost"], len(project.calls)) == (0, 24, 8)
+
+
+def test_a_budget_that_the_replies_give_no_way_to_keep_stops_the_run(project):
+    project.function("return 'hello world'")
+    price = {"per_million_tokens": {"output": 3}}
+    provider = project.provider({"batch": {"adapter": "engine:transcribe", "price": price}})
+    ran = project.run(provider, project.clips(4), "--stt-budget=5")
+    assert (ran.code, len(project.calls), ran.row["cost"]) == (1, 1, None)

@@ -164,6 +164,12 @@ def test_a_package_adds_a_provider_by_entry_point(project):
     assert (ran.row["provider"], ran.row["wer"]) == ("acme", 0)
 
 
+def test_a_long_run_shows_its_progress(project):
+    project.write("conftest.py", "from pytest_stt.plugin import status_line as s\ns._FIRST_LOG = 1")
+    body = "time.sleep(3 if path.stem == 'c1' else 0)\nreturn 'hello world'"
+    assert " of 2 measured" in project.run(project.function(body), project.clips(2)).text
+
+
 def test_control_codes_in_an_error_stay_text(project):
     ran = project.run(project.function(r"raise OSError('\x1b[2J\x00<b>')"), project.clips(1))
     assert "\x1b" not in ran.text

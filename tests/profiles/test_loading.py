@@ -49,6 +49,13 @@ def test_a_surcharge_counts_only_where_the_profile_asks_for_it(load):
     assert price.per_audio_minute == 0.009
 
 
+@pytest.mark.parametrize(
+    ("written", "sent"), [("pt_br", "pt-BR"), ("English", "en"), ("Auto", "auto")]
+)
+def test_a_language_is_sent_as_its_tag(load, written, sent):
+    assert load(NOVA + f"batch: {{language: {written}}}").modes["batch"].language == sent
+
+
 def test_buffered_streams_go_where_batch_goes(load):
     text = NOVA + "batch: {base_url: 'http://127.0.0.1:9'}\nstreaming: {adapter: buffered}"
     settings = load(text).modes["streaming"]

@@ -128,3 +128,14 @@ def test_an_engine_that_falls_behind_is_shown_as_such(project):
     assert ran.row["engine_load"] > 1.9
     assert ran.row["spoiled"] or ran.row["time_to_final"]["mean"] > 0.9
     assert "real time" in ran.text
+
+
+def test_a_slow_answer_is_read_where_the_protocol_has_no_closing_message(project, timed_vendor):
+    code = "from pytest_stt.adapters.vendors.deepgram import Streaming as Nova\n"
+    project.write("mute.py", code + "class Mute(Nova):\n    def closing(self): return []")
+    script = Script(during=[(0.1, "partial", "hello")], after=[(5.6, "answer", "hello world")])
+    vendor = timed_vendor(stream=lambda visit: script)
+    provider = project.provider(vendor.profile(streaming={"adapter": "mute:Mute"}))
+    row = project.run(provider, project.clips(1)).row
+    assert (row["wer"], row["paths"], row["stand_ins"]) == (0, {"unanswered": 1}, 0)
+    assert row["spoiled"] or row["time_to_final"]["mean"] == pytest.approx(5.6, abs=0.2)

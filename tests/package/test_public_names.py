@@ -1,0 +1,13 @@
+"""Adding or removing a public name is a deliberate change."""
+
+import pytest_stt
+import pytest_stt.adapters
+
+ADAPTER_NAMES = """AccountError Acknowledged BatchAdapter BatchEngine Clip Done Event Final Hints
+    Http Message Partial ProviderError Ready Reply StreamingAdapter StreamingEngine TooLongError
+    Transcript TransientError Usage"""
+
+
+def test_public_names():
+    assert sorted(pytest_stt.__all__) == ["normalize", "wer"]
+    assert pytest_stt.adapters.__all__ == ADAPTER_NAMES.split()
