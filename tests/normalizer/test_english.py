@@ -68,3 +68,15 @@ def test_rate_counts_a_number_as_one_word():
 def test_reference_without_words_has_no_finite_rate():
     assert wer("[music]", "um") == 0
     assert wer("[music]", "see you soon") == float("inf")
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        *("quickeneth", "walketh", "EBIT", "Bartley", "Woodworth", "Sanjay", "consumership"),
+        *("rebranding", "biopharma", "intercompany", "rollout", "timeframe", "coronavirus"),
+    ],
+)
+def test_one_wrong_word_is_one_error(word):
+    assert normalize(word) == word.lower()
+    assert wer(f"we heard {word} today", "we heard nothing today") == 0.25

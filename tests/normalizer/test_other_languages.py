@@ -2,7 +2,7 @@ import pytest
 
 from pytest_stt import normalize, wer
 from pytest_stt.languages import canonical_language
-from pytest_stt.scoring.normalizer import scored_per_character
+from pytest_stt.scoring.normalizer import load_normalizer, scored_per_character
 
 
 @pytest.mark.parametrize(
@@ -36,6 +36,10 @@ from pytest_stt.scoring.normalizer import scored_per_character
         ("hi", "यह किताब है।", "यह किताब है"),
         ("ar", "مرحبـــا، ٢٥", "مرحبا 25"),
         ("zh", "今天，天气很好。", "今天 天气 很好"),
+        ("zh", "二零一一年八月，七十个人", "2011 年 8 月，70 个人"),
+        ("zh", "百分之三点五，两万三，十天", "3.5%，23,000，10天"),
+        ("zh", "三点五万，四零三路", "3.5万，403路"),
+        ("ko", '"무정부"상태로', "무정부상태로"),
         ("ja", "ＡＢＣは１２３です", "abc は 123 です"),
         ("ko", "안녕하세요. <unk>", "안녕하세요"),
     ],
@@ -64,6 +68,9 @@ def test_same(language, a, b):
         ("th", "ป่า", "ป้า"),
         ("ja", "かき", "かぎ"),
         ("zh", "2.5", "25"),
+        ("zh", "十七", "70"),
+        ("zh", "三四天", "34天"),
+        ("zh", "一百零一", "110"),
     ],
 )
 def test_different(language, a, b):
@@ -78,6 +85,15 @@ def test_unspaced_scripts_go_by_character():
     assert wer("今天天气很好", "今天 天气 不好", "zh") == pytest.approx(1 / 6)
     assert all(map(scored_per_character, ["zh_TW", "cmn", "yue", "Japanese", "th-TH"]))
     assert not any(map(scored_per_character, ["en", "ko", "hi"]))
+
+
+def test_chinese_words_that_hold_numerals_stay():
+    assert normalize("万一一起，十分", "zh") == "万 一 一 起 十 分"
+    assert load_normalizer().exact_words("有3个，25天", "zh") == {1, 3, 4}
+
+
+def test_korean_note_in_brackets_costs_only_its_own_words():
+    assert wer("깁슨(Gibson)은 병원으로 갔다", "깁슨은 병원으로 갔다", "ko") == 0.25
 
 
 def test_number_is_whole_wherever_it_falls_in_a_long_text():

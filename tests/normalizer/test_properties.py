@@ -36,6 +36,25 @@ def test_normalizing_twice_changes_nothing_where_rules_meet():
         assert normalize(normalized) == normalized, text
 
 
+@pytest.mark.parametrize(
+    ("language", "triggers"),
+    [
+        ("en", "triple double O oh thousand hundred a point non re de pay out L 5 $"),
+        ("es", "un dos mil millones coma por ciento euros $ € % - 1 000 2,5 º"),
+        ("de", "ein zwei tausend Millionen Komma Prozent Euro $ € % - 1 000 2,5"),
+        ("fr", "un deux mille millions virgule pour cent euros $ € % - 1 000 2,5 ème"),
+        ("zh", "一 两 三 十 百 千 万 亿 零 点 百分之 0 1 10 000 2.5 % -"),
+    ],
+)
+def test_normalizing_twice_changes_nothing_among_numbers(language, triggers):
+    generator = random.Random(1)
+    words, gaps = triggers.split(), [" ", " ", ", ", ". ", "-", ""]
+    for _ in range(2000):
+        text = "".join(word + generator.choice(gaps) for word in generator.choices(words, k=5))
+        normalized = normalize(text, language)
+        assert normalize(normalized, language) == normalized, text
+
+
 SHAPES = [
     "order ####",
     "(###) ###-####",
@@ -76,6 +95,9 @@ def test_changing_a_digit_is_an_error(shape, generator):
         ("b ", "en", 1),
         ("million ", "en", 100_000),
         ("[", "en", 0),
+        ("re ", "en", 100_000),
+        ("五", "zh", 100_000),
+        ("万", "zh", 100_000),
         ("dos ", "es", 100_000),
     ],
 )

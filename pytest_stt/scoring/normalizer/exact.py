@@ -12,6 +12,11 @@ _has_digit = re.compile(r"\d").search
 def exact_places(words: list[str], text: str, language: str) -> set[int]:
     """The places among `words`, which some normalizer has made of `text`."""
     places = {place for place, word in enumerate(words) if _has_digit(word)}
+    if base_language(language) == "zh":
+        from pytest_stt.scoring.normalizer.chinese_numbers import small_numbers
+
+        numbers = small_numbers(text)
+        places.update(place for place, word in enumerate(words) if word in numbers)
     if base_language(language) != "en":
         return places
     tokens = english_tokens(drop_tags(text))

@@ -5,6 +5,7 @@ import unicodedata
 
 from pytest_stt.scoring.normalizer.number_words import LANGUAGES_WITH_NUMBER_WORDS, read_numbers
 from pytest_stt.scoring.normalizer.scripts import scored_per_character
+from pytest_stt.scoring.normalizer.settling import settled
 from pytest_stt.scoring.normalizer.vocabulary import word_set
 
 _DECIMAL_COMMA = word_set(
@@ -33,6 +34,8 @@ _FRACTION = re.compile("[¼-¾⅐-⅞]")
 _GROUPS = r"(?<![\d.,])[1-9]\d{{0,2}}(?:[{marks}]\d{{3}})+(?!\d)"
 _GROUPED = {marks: re.compile(_GROUPS.format(marks=marks)) for marks in (". ", ", ", "., ")}
 _CURRENCY_FIRST = re.compile(r"(?<![^ ])(?<![\d$€£] )([$€£]) (\d[\d.,]*)(?![^ ]| [$€£])")
+_NOTE_IN_WORD = re.compile(r"(?<=\w)(\([^()]{1,100}\))([가-힣]+)")
+_CLOSING_QUOTE = re.compile(r"(?<=\w)[\"'”’」』》〉]{1,2}(?=[가-힣])")
 
 
 class _Folding(dict[int, str]):
@@ -45,15 +48,29 @@ _FOLDING = _Folding()
 
 
 def other_words(text: str, language: str) -> list[str]:
+    if language == "ko":
+        text = _attach_particles(text)
+    # The first reading lets punctuation part numbers, and the next reads across it.
+    return settled(_read(text, language), lambda words: _read(" ".join(words), language))
+
+
+def _attach_particles(text: str) -> str:
+    """A Korean particle belongs to the word before a quotation mark or a note in brackets."""
+    return _CLOSING_QUOTE.sub("", _NOTE_IN_WORD.sub(r"\2 \1", text))
+
+
+def _read(text: str, language: str) -> list[str]:
     if scored_per_character(language):
         # Spaces carry nothing here, so they must not decide how a number is read either.
         text = "".join(_plain(text, language).split())
     text = _plain(text, language)
     if language in LANGUAGES_WITH_NUMBER_WORDS:
-        # The first reading lets punctuation part numbers, and the second reads across it.
-        for _ in range(2):
-            text = _without_punctuation(read_numbers(_ungrouped(text, language), language))
-            text = _CURRENCY_FIRST.sub(r"\2 \1", _ungrouped(text, language))
+        text = _without_punctuation(read_numbers(_ungrouped(text, language), language))
+        text = _CURRENCY_FIRST.sub(r"\2 \1", _ungrouped(text, language))
+    elif language == "zh":
+        from pytest_stt.scoring.normalizer.chinese_numbers import read_chinese_numbers
+
+        text = read_chinese_numbers(_ungrouped(text, language))
     text = _ungrouped(_without_punctuation(text), language)
     # `2.5` and `2,5` are one number.
     return (

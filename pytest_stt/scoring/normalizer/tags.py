@@ -2,7 +2,12 @@
 
 import re
 
-from pytest_stt.scoring.normalizer.english.dictionary import AUXILIARIES, PRONOUNS
+from pytest_stt.scoring.normalizer.english.dictionary import (
+    AUXILIARIES,
+    FUNCTION_WORDS,
+    PRONOUNS,
+    ranks,
+)
 from pytest_stt.scoring.normalizer.vocabulary import word_set
 
 _MARKUP = re.compile(r"\blanguage [A-Za-z_-]{1,30} ?<asr_text>|<(?![\s\d$=-])[^<>]{1,200}>")
@@ -10,7 +15,7 @@ _BRACKETED = re.compile(r"\[[^\[\]]{1,100}\]:?|\([^()]{1,100}\)|\{[^{}]{1,100}\}
 _WORD = re.compile(r"[^\W\d_]+")
 _OPENING = re.compile(
     r"(?:(?:wo)?man )?speak(?:s|ing)\b|sound of |technical (?:difficult|issue|problem)"
-    r"|(?:end|start) of (?:audio|recording|tape|transcript)"
+    r"|typing on |hangs up$|throat clear|(?:end|start) of (?:audio|recording|tape|transcript)"
 )
 _INFLECTED = re.compile(r"(..+?)(?:ing|(?<=[shz])es|s)")
 _TIMESTAMP = re.compile(r"\d+:\d\d:\d\d|^\[0\d:\d\d")
@@ -18,7 +23,9 @@ _SPEAKER = re.compile(
     r"""\W* (?:(?:new|male|female|unknown|unidentified|second|another)[ _])*
     (?:speaker|spk|s(?=\d)|voice|voiceover|man|woman|male|female|narrator|announcer|interviewer
       |interviewee|operator|moderator|host|agent|caller|customer|participant|interpreter)
-    (?:[ _#-]+(?:[a-z]|one|two|three|four|five|change|turn|id))? [\W\d_]*""",
+    (?:[ _#-]+(?:[a-z]|one|two|three|four|five|change|turn|id))?
+    [\W_]* (?:0?\d\d?(?!\d)[\W_]*)*  # a longer number is an ID, and was spoken
+    """,
     re.VERBOSE,
 )
 
@@ -40,7 +47,9 @@ _SOUNDS = word_set(
     shriek shuffle shush sigh sing siren sizzle slam slurp smack snap sneeze snicker sniff sniffle
     snore snort sob song sound splash squeak squeal stammer static stutter swallow tap throat thud
     thump thunder tick tone traffic typing vibrate wail weep wheeze whimper whine whir whirr whisper
-    whistle whoosh wind yawn yell"""
+    whistle whoosh wind yawn yell blip bleat cackle caw clunk coo croak fanfare gargle grumble
+    gurgle hoot jangle melody neigh purr quack snarl splutter sputter squawk squelch swish swoosh
+    tinkle trill twang whinny whoop yap yelp sting stinger vocalize vocalise"""
 ) | word_set(
     """musik música musique musica muziek музыка 音楽 音乐 音樂 음악 applaus aplausos
     applaudissements applausi аплодисменты 拍手 掌声 박수 lachen gelächter risas risos rires rire
@@ -67,6 +76,21 @@ _ONLY_IN_SPEECH = (
     | AUXILIARIES
     | word_set("not please if because but or for to no including without plus only")
 )
+# A caption opens with how a sound feels, whatever it goes on to name: `(ominous drone)`.
+_MOODS = word_set(
+    """ominous suspenseful eerie upbeat somber sombre melancholy melancholic whimsical
+    triumphant orchestral rhythmic melodic atmospheric cinematic jazzy jaunty sinister
+    muffled distorted staticky echoing shrill guttural stifled audible exasperated"""
+)
+# In round brackets these are as likely to be speech: `(dramatic growth)`.
+_QUALITIES = word_set(
+    """dramatic distant faint ambient loud gentle tense sad cheerful playful nervous awkward
+    metallic robotic"""
+)
+_MANNERS = word_set("loudly softly quietly faintly noisily rhythmically distance background")
+_NOT_IN_CAPTIONS = (_ONLY_IN_SPEECH | FUNCTION_WORDS) - {"in", "the"}
+_FREQUENT = 6000
+_AMOUNT = re.compile(r"[$€£%]|\d{3}|^\(\d")
 _MOST_WORDS = 7
 
 
@@ -86,6 +110,8 @@ def _is_annotation(span: str) -> bool:
         return _TIMESTAMP.search(span) is not None
     if _SPEAKER.fullmatch(span) or (span.endswith(":") and len(words) <= 3):
         return True
+    if _AMOUNT.search(span) and _GAPS.isdisjoint(words):  # `(12 songs)`, but not `(2 second pause)`
+        return False
     return len(words) <= _MOST_WORDS and (_names_sound(words) or _is_caption(span, words))
 
 
@@ -101,7 +127,7 @@ def _names_sound(words: list[str]) -> bool:
     if words[0] in _SOURCES and not _EVENTS.isdisjoint(words[1:]):
         return True
     # `[dog barking loudly]` and `[laughs at own joke]`, but not `(wind power)`.
-    named = [word for word in words if word not in _TRAILING and not word.endswith("ly")]
+    named = _core(words)
     if not named:
         return False
     is_gap = named[-1] in _GAPS or (len(named) == 1 and named[0] in _GAPS_ALONE)
@@ -109,9 +135,27 @@ def _names_sound(words: list[str]) -> bool:
 
 
 def _is_caption(span: str, words: list[str]) -> bool:
-    """A source of sound with any verb, in square brackets: `[dog yaps]`."""
-    is_verb = len(words) == 2 and words[1].endswith(("s", "ing")) and words[1] not in AUXILIARIES
-    return span[0] == "[" and words[0] in _SOURCES and is_verb
+    """Known by its shape, though its sound is in no list: `[dog yaps]`, `[kettle boiling]`."""
+    if len(words) < 2 or words[0] in FUNCTION_WORDS or not _NOT_IN_CAPTIONS.isdisjoint(words):
+        return False
+    first, core = words[0], _core(words)
+    is_square = span[0] == "["
+    if first in _MOODS or (is_square and first in _QUALITIES):
+        return len(words) <= 4 and not any(map(str.isdigit, span))
+    if first in _SOURCES and is_square and len(words) <= 3 and words[1].endswith(("s", "ing")):
+        return True
+    if not 2 <= len(core) <= 3:
+        return False
+    # `(free shipping)` is speech, so round brackets need a word for how it sounds.
+    if not _MANNERS.isdisjoint(words[2:]):
+        return core[-1].endswith(("s", "ing"))
+    # The frequent words in -ing are those of `[online banking]` and `[still waiting]`.
+    return is_square and core[-1].endswith("ing") and ranks().get(core[-1], _FREQUENT) >= _FREQUENT
+
+
+def _core(words: list[str]) -> list[str]:
+    """The words without those that say how or where."""
+    return [word for word in words if word not in _TRAILING and not word.endswith("ly")]
 
 
 def _is_inflected_sound(word: str) -> bool:

@@ -1,6 +1,7 @@
 """The default rules for English: tokenize once, then three passes and the compounds."""
 
 from functools import lru_cache
+from itertools import compress, count
 
 from pytest_stt.scoring.normalizer.english.compounds import join_compounds
 from pytest_stt.scoring.normalizer.english.contractions import settle_verb
@@ -10,6 +11,8 @@ from pytest_stt.scoring.normalizer.english.lexer import tokenize
 from pytest_stt.scoring.normalizer.english.numbers.phrases import NUMBER_TOKENS, write_numbers
 from pytest_stt.scoring.normalizer.english.short_forms import read_title
 from pytest_stt.scoring.normalizer.english.tokens import PADDING, Kind, Rule, Token, rewrite
+from pytest_stt.scoring.normalizer.english.words import is_plain
+from pytest_stt.scoring.normalizer.settling import settled
 
 _FILLERS: dict[Kind, Rule] = {"filler": drop_filler}
 _LETTERS: dict[Kind, Rule] = dict.fromkeys(("letter", "a_or_i", "lead"), join_letters)
@@ -18,15 +21,49 @@ _READINGS: dict[Kind, Rule] = {
     "title": read_title,
     **dict.fromkeys(NUMBER_TOKENS, write_numbers),
 }
+_REACH = 2
+"""How many plain words a rule may look across."""
 
 
 def english_words(text: str) -> list[str]:
-    return join_compounds([token.text for token in english_tokens(text)])
+    return settled(join_compounds([token.text for token in english_tokens(text)]), _reread)
 
 
 @lru_cache(maxsize=1)  # a reference is read for its words, then for its exact words
 def english_tokens(text: str) -> list[Token]:
     """The normalized tokens, before compounds are joined."""
+    return _read(text)
+
+
+def _reread(words: list[str]) -> list[str]:
+    # Reading everything twice would be slow, and only these words can change.
+    exposed = _near_rules(words)
+    if not exposed or _texts(exposed) == exposed:
+        return words
+    return join_compounds(_texts(words))
+
+
+def _near_rules(words: list[str]) -> list[str]:
+    """The words, less the middle of each long stretch on which no rule wakes."""
+    kept: list[str] = []
+    done = 0
+    for place in compress(count(), map(_wakes_a_rule, words)):
+        kept += words[max(done, place - _REACH) : place + _REACH + 1]
+        done = place + _REACH + 1
+    return kept
+
+
+@lru_cache(maxsize=1 << 16)
+def _wakes_a_rule(word: str) -> bool:
+    """`a` and `i` change only beside a word that does."""
+    return not (word.isascii() and word.isalpha() and (is_plain(word) or word in ("a", "i")))
+
+
+def _texts(words: list[str]) -> list[str]:
+    return [token.text for token in _read(" ".join(words))]
+
+
+def _read(text: str) -> list[Token]:
     tokens = tokenize(text)
     for rules in (_FILLERS, _LETTERS, _READINGS):
         tokens = rewrite(tokens, rules)

@@ -1,7 +1,7 @@
 """Compounds that are written solid, with a hyphen or with a space.
 
-A compound that the dictionary has is joined, and one that it lacks is parted. Either way its
-three forms meet, and `is_compound` alone says which pairs are compounds.
+Compounds are joined: those of the dictionary, and any word after a prefix such as `non`. Only a
+solid form that no list has, made of two everyday words, is parted to meet its spaced form.
 """
 
 import re
@@ -10,18 +10,36 @@ from itertools import compress, count
 from operator import add
 
 from pytest_stt.scoring.normalizer.english.dictionary import FUNCTION_WORDS, ranks
+from pytest_stt.scoring.normalizer.english.new_compounds import NEW_COMPOUNDS
 from pytest_stt.scoring.normalizer.english.spelling import american
 from pytest_stt.scoring.normalizer.vocabulary import word_set
 
-_PREFIXES = word_set(
-    """anti auto bi bio co counter cyber de dis e eco ex geo hyper inter intra macro mc mega micro
-    mid mini mis multi nano neo non omni post pre pro pseudo re semi sub super tele tri ultra un"""
+# These are no words by themselves, so they join whatever follows.
+_BOUND_PREFIXES = word_set(
+    "anti bi bio co cyber eco geo hyper inter intra mc mis multi nano neo non omni pre re semi tele"
 )
+# `un-vetted` and `de-identify`, but not `UN envoy` or `de Gaulle`.
+_JOINING_PREFIXES = _BOUND_PREFIXES | {"un", "de"}
+_VERB_ENDINGS = ("ed", "ing", "able", "ize", "ify", "ate", "ation")
+_FREE_PREFIXES = word_set("auto counter macro mega micro mid mini post pseudo sub super ultra")
+_PREFIXES = _BOUND_PREFIXES | _FREE_PREFIXES | word_set("de dis e ex pro tri un")
 # Words that are also the ends of longer words: `care less`, `man age`, `not able`.
 _ENDINGS = word_set(
     """ability able age aged ages ally ant ants ate den ding dom ent ern ess est fully gin hood ice
     ion ions ism ist kin king led less let lets ling ment ness ped ping pet pets red ring ship ships
     sing son sons ted teens ten ting ton tons try ward wards wise"""
+)
+# `Goodfellow` and `Woodworth` are one name each.
+_NAME_ENDINGS = word_set(
+    """berg bridge brook burn bury bush by dale fellow field ford hall ham hill lake land lands man
+    men mere mont more port rock rose shire smith stone town view ville water well wells wick wood
+    worth"""
+)
+_PARTICLES = word_set("up ups out outs offs down downs over back backs")
+# Other short words turn up inside longer ones by chance: `consumers hip`, `min goes`.
+_SHORT_PARTS = _PARTICLES | word_set(
+    """air app bag bed box bus car cut day end eye fee gas hot job key kit lab log low map net off
+    oil pad pay run sea set sun tag tax top way web"""
 )
 _ADDRESS_WORDS = word_set("dot slash underscore plus")
 
@@ -37,10 +55,11 @@ def _listed(pairs: str) -> set[tuple[str, str]]:
 # A function word makes a compound with only a few partners: `log in`, but not `rob in`.
 _WITH_FUNCTION_WORD = frozenset(
     _pairs("log check sign plug add opt walk buy lock drive trade built", "in ins")
-    | _pairs("log sign add", "on ons")
+    | _pairs("log sign add carry", "on ons")
     | _pairs("in", "box boxes bound line flow flows house store flight app patient patients")
     | _pairs("in", "service depth network person put puts")
     | _pairs("on", "line site going board boarded boarding shore screen stage call demand")
+    | _pairs("on", "prem premise premises")
     | _pairs("any some every", "thing where place")
     | _pairs("my your him her it our them", "self selves")
     | _pairs("stand near drive fly", "by")
@@ -49,7 +68,8 @@ _WITH_FUNCTION_WORD = frozenset(
     | _listed(
         """per cent, any more, any time, some day, some how, for ever, where by, there by, to do,
         well being, know how, you tube, whats app, linked in, x ray, x rays, t shirt, t shirts,
-        cap ex, op ex, fed ex, to morrow, to night, key ring, ear ring, space ship,
+        ad hoc, pre op, post op, cap ex, op ex, fed ex,
+        to morrow, to night, key ring, ear ring, space ship,
         hi fi, sci fi, git hub, tik tok, air bnb"""
     )
 )
@@ -77,12 +97,11 @@ _FALSE_FRIENDS = frozenset(
 )
 
 _COMMON = 30_000
+_EVERYDAY = 15_000
+_LONGEST_STEM = 30
 _INNER_CAPITAL = re.compile(
     r"(?<=[a-z]{3})(?=[A-Z])|(?<=[A-Za-z][a-z])(?=[A-Z][A-Za-z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{3})"
 )
-# These seldom open a word by chance, so what follows needs only to look like one: `biopharma`.
-_SURE_PREFIXES = word_set("anti bio cyber hyper inter intra micro multi nano non pre semi ultra")
-_LIKE_A_WORD = re.compile(r"(?:[^aeiou]?|[cpst]h|[bcfgpt][lr])[aeiou].{2,}")
 _SURNAME = re.compile(r"(?:Ma?c|D[aeiu]|L[aeo]|Van|Fitz)[A-Z][a-z]+")
 
 
@@ -104,8 +123,8 @@ def compound_parts(word: str) -> list[str]:
     """The two parts of a solid compound that the dictionary lacks, or else the word alone."""
     if word in _solid_forms():
         return [word]
-    cuts = [(word[:cut], word[cut:]) for cut in range(1, len(word) - 1)]
-    fitting = [cut for cut in cuts if _are_words(*cut) and is_compound(*cut)]
+    cuts = [(word[:cut], word[cut:]) for cut in range(1, len(word) - 1) if word[cut:] in ranks()]
+    fitting = [cut for cut in cuts if _may_part(*cut) and is_compound(*cut)]
     return list(min(fitting, key=lambda cut: max(map(_rank, cut)))) if fitting else [word]
 
 
@@ -117,16 +136,50 @@ def name_parts(written: str) -> list[str]:
 
 
 def join_compounds(words: list[str]) -> list[str]:
+    return _join_prefixes(_join_known(words))
+
+
+def _join_known(words: list[str]) -> list[str]:
     is_solid_form = _solid_forms().__contains__
     joined: list[str] = []
     done = 0
     for place in compress(count(), map(is_solid_form, map(add, words, words[1:]))):
         if place >= done and _solid(words[place], words[place + 1]) and not _yields(words, place):
             joined += words[done:place]
-            joined.append(_solid(words[place], words[place + 1]))
-            done = place + 2
-    # A joined word can be part of a longer one: `non stake holder`.
-    return join_compounds(joined + words[done:]) if done else words
+            done = _append_joined(joined, _solid(words[place], words[place + 1]), words, place + 2)
+    return joined + words[done:] if done else words
+
+
+def _join_prefixes(words: list[str]) -> list[str]:
+    joined: list[str] = []
+    done = 0
+    for place in compress(count(), map(_JOINING_PREFIXES.__contains__, words[:-1])):
+        if place >= done and (word := _prefixed(words[place], words[place + 1])):
+            joined += words[done:place]
+            while joined and (longer := _prefixed(joined[-1], word)):  # `non re usable`
+                word = longer
+                joined.pop()
+            done = _append_joined(joined, word, words, place + 2)
+    return joined + words[done:] if done else words
+
+
+def _append_joined(joined: list[str], word: str, words: list[str], end: int) -> int:
+    """A joined word can be part of a longer one: `non stake holder`. Returns where that ends."""
+    while True:
+        if joined and (longer := _solid(joined[-1], word)):
+            joined.pop()
+        elif end < len(words) and (longer := _solid(word, words[end])):
+            end += 1
+        else:
+            joined.append(word)
+            return end
+        word = longer
+
+
+def _prefixed(prefix: str, word: str) -> str:
+    fits = prefix in (_JOINING_PREFIXES if word.endswith(_VERB_ENDINGS) else _BOUND_PREFIXES)
+    is_stem = 2 < len(word) < _LONGEST_STEM and word.isalpha() and word not in _JOINING_PREFIXES
+    return american(prefix + word) if fits and is_stem and is_compound(prefix, word) else ""
 
 
 def _yields(words: list[str], place: int) -> bool:
@@ -142,18 +195,23 @@ def _solid(first: str, second: str) -> str:
 
 
 @cache
-def _solid_forms() -> frozenset[str]:
-    return frozenset(ranks()).union(map("".join, _WITH_FUNCTION_WORD))
+def _solid_forms() -> dict[str, int]:
+    # A set of this size would slow the garbage collector, which skips a dict of plain values.
+    return ranks() | dict.fromkeys((*NEW_COMPOUNDS, *map("".join, _WITH_FUNCTION_WORD)), 0)
 
 
-def _are_words(first: str, second: str) -> bool:
-    if first in _SURE_PREFIXES and _LIKE_A_WORD.fullmatch(second):
-        return True
+def _may_part(first: str, second: str) -> bool:
+    if first in _FREE_PREFIXES:
+        return len(second) > 3 and _is_common(second)
     if first in _PREFIXES:
-        return second in ranks() if len(second) > 4 else _is_common(second)
-    # Rare short words abound, and would cut up most surnames.
-    rare = [part for part in (first, second) if not _is_common(part)]
-    return not rare or (len(rare) == 1 and len(rare[0]) > 4 and rare[0] in ranks())
+        return first in ("e", "ex") and len(second) > 4 and _is_everyday(second)
+    if second in _PARTICLES:
+        return _is_common(first)
+    return second not in _NAME_ENDINGS and _is_everyday(first) and _is_everyday(second)
+
+
+def _is_everyday(word: str) -> bool:
+    return _rank(word) < _EVERYDAY if len(word) > 3 else word in _SHORT_PARTS
 
 
 def _is_common(word: str) -> bool:

@@ -41,7 +41,9 @@ _LIKELY_PATTERNS = (
     (re.compile(r"[ao]e(?=[b-df-hj-np-tv-z][a-z]{4})|(?<=[a-z]{3})oe(?=a)"), "e"),
 )
 _INFLECTION = re.compile(r"(?:s|ed|ing|ers?|ly|ful|less|ness|able|al|ally|is[mt]s?|ments?)$")
-_PREFIX = re.compile(r"un|re|dis|mis|non|pre|over|under|multi|semi|sub|de|micro|nano|mega|kilo")
+_PREFIX = re.compile(
+    r"un|re|co|anti|inter|dis|mis|non|pre|over|under|multi|semi|sub|de|micro|nano|mega|kilo"
+)
 _MAY_BE_BRITISH = re.compile(
     r"[iy]s[eia]|ll[eio]|[ao]e|eab|dgem|sulph|ou[rlg]|[tb]re|ence|ogue|gramme|grey|enq|desp|kerb"
     r"|[oe]rs$|[lc]s$|lment"

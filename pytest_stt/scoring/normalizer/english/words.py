@@ -24,11 +24,9 @@ _KINDS: dict[str, Kind] = {
 
 def word_tokens(word: str, gap: Gap, capital: bool = False) -> list[Token]:
     """The tokens of a lower-case word."""
-    readings = _readings(word)
-    if len(readings) == 1:
-        text, kind = readings[0]
-        return [Token(text, kind, gap, capital)]
-    tokens = [Token(text, kind, " ", capital) for text, kind in readings]
+    if is_plain(word):
+        return [Token(word, "word", gap, capital)]
+    tokens = [Token(text, kind, " ", capital) for text, kind in _readings(word)]
     tokens[-1].gap = gap
     return tokens
 
@@ -41,14 +39,21 @@ def letters_tokens(letters: str, gap: Gap) -> list[Token]:
 
 
 @lru_cache(maxsize=1 << 16)
+def is_plain(word: str) -> bool:
+    """Whether a lower-case word reads as itself, and is of no kind that has a rule."""
+    return word not in _KINDS and not is_filler(word) and _parts(word) == [word]
+
+
+@lru_cache(maxsize=1 << 12)
 def _readings(word: str) -> tuple[tuple[str, Kind], ...]:
-    if word in _KINDS:
-        return ((word, _KINDS[word]),)
-    if is_filler(word):
-        return ((word, "filler"),)
-    if len(word) > _LONGEST_WORD:
+    if is_plain(word):
         return ((word, "word"),)
-    parts = _EXPANSIONS[word].split() if word in _EXPANSIONS else compound_parts(american(word))
-    if parts == [word]:
-        return ((word, "word"),)
-    return tuple(reading for part in parts for reading in _readings(part))
+    if word in _KINDS or is_filler(word):
+        return ((word, _KINDS.get(word, "filler")),)
+    return tuple(reading for part in _parts(word) for reading in _readings(part))
+
+
+def _parts(word: str) -> list[str]:
+    if word in _EXPANSIONS:
+        return _EXPANSIONS[word].split()
+    return [word] if len(word) > _LONGEST_WORD else compound_parts(american(word))

@@ -2,7 +2,6 @@
 
 import re
 
-from pytest_stt.scoring.normalizer.english.lexer import tokenize
 from pytest_stt.scoring.normalizer.english.numbers.amounts import read_amount
 from pytest_stt.scoring.normalizer.english.numbers.calendar import (
     MONTHS,
@@ -28,7 +27,7 @@ from pytest_stt.scoring.normalizer.english.numbers.units import (
     TEMPERATURE_SCALES,
     TIMES_OF_DAY,
 )
-from pytest_stt.scoring.normalizer.english.tokens import EDGE, PADDING, Kind, Token, rewrite
+from pytest_stt.scoring.normalizer.english.tokens import EDGE, Kind, Token
 
 NUMBER_TOKENS: tuple[Kind, ...] = (
     "digits",
@@ -39,31 +38,11 @@ NUMBER_TOKENS: tuple[Kind, ...] = (
     "fraction",
     "lead",
 )
-_MOST_READINGS = 3
 _LINKS = ("to", "and")
 _READ_WITH_A = re.compile(r"1(?:\d\d|000)(?:000)*")
 
 
 def write_numbers(tokens: list[Token], start: int, output: list[Token]) -> int:
-    opening = len(output)
-    end = _write_phrase(tokens, start, output)
-    if len(output) - opening > 1 and any(token.kind == "lead" for token in output[opening:]):
-        output[opening:] = _settled(output[opening:])
-    return end
-
-
-def _settled(written: list[Token]) -> list[Token]:
-    """A spare `minus`, `$` or `point` may now stand by digits, where a second reading takes it."""
-    for _ in range(_MOST_READINGS):
-        text = " ".join(token.text for token in written)
-        tokens = rewrite(tokenize(text), dict.fromkeys(NUMBER_TOKENS, _write_phrase))
-        written = tokens[: -len(PADDING)]
-        if " ".join(token.text for token in written) == text:
-            break
-    return written
-
-
-def _write_phrase(tokens: list[Token], start: int, output: list[Token]) -> int:
     if tokens[start].text in SCALES and output and output[-1].text == "a":
         output.pop()
         start -= 1
