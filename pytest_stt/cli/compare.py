@@ -6,7 +6,7 @@ from pytest_stt.cli import shared_options
 from pytest_stt.cli.inputs import judged, read_input, read_parts
 from pytest_stt.errors import SetupError
 from pytest_stt.report.comparison import comparison_lines
-from pytest_stt.scoring.gates.items import named_rows
+from pytest_stt.scoring.pairing import named_rows
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -2,10 +2,11 @@
 
 import re
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pytest_stt.cli.transcripts import read_transcripts
+from pytest_stt.recordings import Cell
 from pytest_stt.results import Results, RunInfo
 from pytest_stt.results_file import read_results
 from pytest_stt.runner.stored import load_run, refuse_foreign_code
@@ -40,12 +41,24 @@ def _holds_results(path: Path) -> bool:
 
 def read_parts(paths: Sequence[Path], normalizer: str | None) -> list[Part]:
     parts = [(shown(path), read_input(path, alone=len(paths) == 1)) for path in paths]
+    if _ids_clash(part for _, part in parts):
+        parts = [(shown(path), read_input(path)) for path in paths]
     for name, part in parts:
         if normalizer is None:
             refuse_foreign_code(name, part.run.normalizer)
         else:
             part.run.normalizer = normalizer
     return parts
+
+
+def _ids_clash(parts: Iterable[Results]) -> bool:
+    """Whether one system's files use an id for different speech, as those of two languages may."""
+    references: dict[Cell, str | None] = {}
+    return any(
+        references.setdefault(sample.cell, sample.reference) != sample.reference
+        for part in parts
+        for sample in part.samples
+    )
 
 
 def judged(stored: Results, options: Namespace, baseline: Results | None) -> Results:

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from pytest_stt.report.notes import too_many_ties_to_name
 from pytest_stt.results import Latency, Results, Row
+from pytest_stt.scoring.leads import find_ranks
 from pytest_stt.scoring.metrics import METRICS
 from pytest_stt.scoring.quantities import Unit, quantity
 
@@ -36,6 +38,25 @@ def in_use(columns: Sequence[Column], rows: Sequence[Row]) -> list[Column]:
     return [column for column in columns if any(column.cell(row) != ABSENT for row in rows)]
 
 
+def for_tables(results: Results) -> tuple[Sequence[Column], Sequence[Column]]:
+    """The main and the further columns, with ranks where they stand in for notes on the noise."""
+    if not too_many_ties_to_name(results.leads):
+        return MAIN, FURTHER
+    return (
+        [*_ACCURACY, _rank("rank", "wer", results), *_TIMINGS, _PRICE],
+        [
+            *FURTHER,
+            _rank("speed rank", "speed_factor", results),
+            _rank("final rank", "time_to_final", results),
+        ],
+    )
+
+
+def _rank(title: str, metric: str, results: Results) -> Column:
+    ranks = find_ranks(results.rows, results.leads, metric)
+    return Column(title, lambda row: str(ranks.get(row.key, ABSENT)))
+
+
 def _metric(title: str, name: str) -> Column:
     return Column(title, lambda row: figure(getattr(row, name), METRICS[name].unit), name)
 
@@ -60,16 +81,20 @@ def _time_to_complete(row: Row) -> str:
     return ABSENT if complete == figure(row.time_to_final, "seconds") else complete
 
 
-MAIN = (
+_ACCURACY = (
     Column("n", lambda row: f"{row.samples:,}"),
     Column("failed", lambda row: f"{row.failed:,}" if row.failed else ABSENT),
     Column("WER", _wer, "wer"),
     Column("95% CI", _interval),
+)
+_TIMINGS = (
     _metric("speed", "speed_factor"),
     _metric("final", "time_to_final"),
     Column("complete", _time_to_complete, "time_to_complete"),
-    Column("$/1k min", _price, "price_per_1000_min"),
 )
+_PRICE = Column("$/1k min", _price, "price_per_1000_min")
+OF_SLICES = (*_ACCURACY, *_TIMINGS)
+MAIN = (*OF_SLICES, _PRICE)
 FURTHER = (
     _metric("pooled WER", "pooled_wer"),
     _metric("CER", "cer"),

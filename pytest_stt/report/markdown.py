@@ -18,6 +18,7 @@ _SELF_LINKING = re.compile(r"(?<=@)(?=\w)|(?<=:)(?=//)|(?<=\bwww)(?=\.)|(?<=#)(?
 # A comment on a pull request holds 65,536 characters.
 _MOST_LINES = 40
 _LONGEST_LINE = 600
+_MOST_MET_IN_VIEW = 3
 _WORST_SHOWN = 5
 _DIFF_WIDTH = 90
 
@@ -32,9 +33,8 @@ def render(results: Results) -> str:
         remarks.insert(0, "changes are against the baseline, in bold where more than noise")
     blocks = [
         [f"## Speech-to-text: {_outcome(results)}"],
-        _listed([*_bad_news(results), *(_verdict(v) for v in results.gates if v.passed)]),
-        _table(rows, columns.MAIN, changes),
-        _table(rows, columns.FURTHER, changes),
+        *_verdicts(results),
+        *(_table(rows, wanted, changes) for wanted in columns.for_tables(results)),
         _listed(map(_text, remarks)),
         _slices(results),
         list(_worst(results)),
@@ -54,6 +54,15 @@ def _outcome(results: Results) -> str:
         if results.gates
         else outcome
     )
+
+
+def _verdicts(results: Results) -> list[list[str]]:
+    """Many checks that were met are folded away, so that the table stays in view."""
+    met = [_verdict(verdict) for verdict in results.gates if verdict.passed]
+    if len(met) <= _MOST_MET_IN_VIEW:
+        return [_listed([*_bad_news(results), *met])]
+    opening = f"<details><summary>{counted(len(met), 'check')} met</summary>"
+    return [_listed(_bad_news(results)), [opening], _listed(met), ["</details>"]]
 
 
 def _bad_news(results: Results) -> Iterator[str]:
@@ -104,7 +113,7 @@ def _cell(row: Row, column: Column, changes: Changes) -> str:
 def _slices(results: Results) -> list[str]:
     named = [part for part in results.slices if part.value is not None]
     worst = sorted(named, key=lambda part: -(part.wer or 0.0))[:_MOST_LINES]
-    table = _table(worst, columns.MAIN[:-1], {}, [f"{p.field}={p.value}" for p in worst])
+    table = _table(worst, columns.OF_SLICES, {}, [f"{p.field}={p.value}" for p in worst])
     return ["### Slices, worst first", "", *table] if table else []
 
 

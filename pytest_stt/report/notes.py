@@ -8,9 +8,20 @@ from pytest_stt.scoring.metrics import METRICS
 from pytest_stt.scoring.quantities import counted, difference, quantity
 from pytest_stt.scoring.rows import grouped
 
+_MOST_TIES_NAMED = 3
+
 
 def table_notes(results: Results) -> list[str]:
-    return [*_set_notes(results), *_row_notes(results), *_noise_notes(results.leads)]
+    return [
+        *_set_notes(results),
+        *_row_notes(results),
+        *_uneven_rivals(results),
+        *_noise_notes(results.leads),
+    ]
+
+
+def too_many_ties_to_name(leads: list[Lead]) -> bool:
+    return sum(lead.within_noise for lead in leads) > _MOST_TIES_NAMED
 
 
 def baseline_notes(results: Results) -> list[str]:
@@ -104,7 +115,27 @@ def _conditions(row: Row) -> Iterator[str]:
         yield f"response times include polling every {row.poll_interval:g} s"
 
 
+def _uneven_rivals(results: Results) -> Iterator[str]:
+    """A system must not look better, unremarked, for having skipped the hard samples."""
+    if results.run.shard:
+        return
+    samples = grouped(results.samples, lambda sample: (sample.mode, sample.dataset))
+    for (mode, dataset), rows in grouped(results.rows, lambda row: (row.mode, row.dataset)).items():
+        whole = len({sample.id for sample in samples.get((mode, dataset), ())})
+        if short := [f"{row.provider} has {row.samples:,}" for row in rows if row.samples < whole]:
+            yield (
+                f"not like for like: of the {counted(whole, 'sample')} in {mode}/{dataset}, "
+                + ", ".join(short)
+            )
+
+
 def _noise_notes(leads: list[Lead]) -> Iterator[str]:
+    if too_many_ties_to_name(leads):
+        yield (
+            "equal ranks are within the noise: a rank is 1 plus the number of providers that are "
+            "clearly ahead on the same samples"
+        )
+        return
     close = (lead for lead in leads if lead.within_noise)
     for (mode, dataset, name), ties in grouped(
         close, lambda x: (x.mode, x.dataset, x.metric)

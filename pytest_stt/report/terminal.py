@@ -28,10 +28,11 @@ _ECHOES_OF_WER = ("pooled_wer", "cer")
 def table_lines(results: Results, width: int | None = None) -> list[str]:
     width = width or terminal_width()
     rows = columns.ranked(results)
+    main, further = columns.for_tables(results)
     remarks = [*notes.table_notes(results), *notes.baseline_notes(results)]
     blocks = [
-        *_tables(rows, columns.MAIN, width),
-        *_tables(rows, columns.FURTHER, width),
+        *_tables(rows, main, width, first=True),
+        *_tables(rows, further, width),
         _latencies([row for row in rows if row.paths], width),
         *_slice_tables(results.slices, width),
         *(change_lines(comparison, width) for comparison in results.comparisons),
@@ -79,7 +80,9 @@ def _verdict(verdict: Verdict) -> str:
     return f"{'PASSED' if verdict.passed else 'FAILED'} {verdict.gate}{subject}: {verdict.message}"
 
 
-def _tables(rows: Sequence[Row], wanted: Sequence[Column], width: int) -> Iterator[list[str]]:
+def _tables(
+    rows: Sequence[Row], wanted: Sequence[Column], width: int, *, first: bool = False
+) -> Iterator[list[str]]:
     """Where a row is too wide for a line, its dataset moves to a heading above it."""
     shown = columns.in_use(wanted, rows)
     names = [["provider", "mode", "dataset"], *(list(map(printable, row.key)) for row in rows)]
@@ -90,7 +93,7 @@ def _tables(rows: Sequence[Row], wanted: Sequence[Column], width: int) -> Iterat
     for dataset, part in grouped(rows, lambda row: row.dataset).items():
         names = [["provider", "mode"], *([printable(row.provider), row.mode] for row in part)]
         for index, block in enumerate(_fitted(names, part, columns.in_use(shown, part), width)):
-            heading = not index and (wanted is columns.MAIN or len(part) < len(rows))
+            heading = not index and (first or len(part) < len(rows))
             yield [f"dataset: {printable(dataset)}"] * heading + block
 
 
@@ -144,7 +147,7 @@ def _slice_tables(slices: Sequence[Slice], width: int) -> Iterator[list[str]]:
             heading += f", the worst {_SLICES_SHOWN} of {len(parts):,}"
             parts = sorted(parts, key=lambda part: -(part.wer or 0.0))[:_SLICES_SHOWN]
         names = [[printable(field)], *([printable(part.value or "(none)")] for part in parts)]
-        first, *rest = _fitted(names, parts, columns.in_use(columns.MAIN[:-1], parts), width)
+        first, *rest = _fitted(names, parts, columns.in_use(columns.OF_SLICES, parts), width)
         yield from [[printable(heading), *first], *rest]
 
 

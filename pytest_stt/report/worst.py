@@ -2,11 +2,13 @@
 
 import heapq
 from dataclasses import replace
+from operator import attrgetter
 from typing import NamedTuple
 
 from pytest_stt.report.diff import aligned_lines
 from pytest_stt.results import Results, SampleResult
 from pytest_stt.scoring.quantities import quantity
+from pytest_stt.scoring.rows import grouped
 from pytest_stt.scoring.samples import Scorer
 
 _BLOCKS_SHOWN = 4
@@ -26,7 +28,8 @@ class Case(NamedTuple):
     @property
     def rates(self) -> str:
         rates = [self.sample.baseline_wer] * bool(self.before) + [self.sample.wer]
-        return "WER " + " -> ".join(quantity(rate or 0.0, "rate") for rate in rates)
+        failed = " (the sample failed)" * (self.sample.error is not None)
+        return "WER " + " -> ".join(quantity(rate or 0.0, "rate") for rate in rates) + failed
 
     def diff(self, scorer: Scorer, width: int) -> list[str]:
         if self.before is None:
@@ -41,7 +44,10 @@ class Case(NamedTuple):
 
 
 def worst_cases(results: Results, count: int) -> list[Case]:
-    """Those that got worse most where there is a baseline, and else those that cost most."""
+    """Those that got worse most where there is a baseline, and else those that cost most.
+
+    A sample that is hard for every provider is shown once, at its worst.
+    """
     if not results.comparisons:
         cases = [Case(sample) for sample in results.samples if sample.wer and sample.error is None]
     else:
@@ -52,4 +58,6 @@ def worst_cases(results: Results, count: int) -> list[Case]:
             for regression in comparison.regressions
             for sample in [samples[comparison.key, regression.id]]
         ]
-    return heapq.nlargest(count, cases, key=lambda case: case.harm)
+    harm = attrgetter("harm")
+    alike = grouped(cases, lambda case: (case.sample.dataset, case.sample.id)).values()
+    return heapq.nlargest(count, (max(versions, key=harm) for versions in alike), key=harm)

@@ -16,7 +16,7 @@ from pytest_stt.results import (
 )
 from pytest_stt.scoring.changes import ONE_SIDED, Sides, exact_change, measure_change
 from pytest_stt.scoring.metrics import METRICS, Metric
-from pytest_stt.scoring.pairing import pair_rows
+from pytest_stt.scoring.pairing import named_rows, pair_rows
 from pytest_stt.scoring.quantities import counted
 from pytest_stt.scoring.rows import grouped
 from pytest_stt.scoring.samples import Scorer
@@ -78,8 +78,8 @@ def pair_with_baseline(
 ) -> dict[RowKey, Pairing]:
     stored = grouped(baseline.samples, lambda sample: sample.row_key)
     rows, baseline_rows = ({row.key: row for row in side.rows} for side in (results, baseline))
-    pairings = {}
-    for key, other in pair_rows(samples, stored).items():
+    pairings, partners = {}, pair_rows(samples, stored)
+    for key, other in partners.items():
         old, different = _scored_again(samples[key], stored[other], scorer)
         pairing = Pairing(
             _comparison(samples[key], stored[other], old),
@@ -92,6 +92,11 @@ def pair_with_baseline(
         pairing.obstacles += _shorter_cuts(samples[key], old)
         _describe(pairing, samples[key], different, baseline)
         pairings[key] = pairing
+    if pairings and (left := stored.keys() - partners.values()):
+        count = counted(sum(len(stored[key]) for key in left), "sample")
+        next(iter(pairings.values())).comparison.notes.append(
+            f"not compared: {count} in other rows, only in the baseline ({named_rows(left)})"
+        )
     return pairings
 
 

@@ -48,9 +48,11 @@ def detectable(resampled: Floats, units: int, tail: float, grain: float = 0.0) -
     A shift that is made of chance events of size `grain`, such as wrong words, adds noise of
     its own. That is all the noise there is between two runs that agree.
     """
-    reach = (_spreads(units, tail) + NormalDist().inv_cdf(0.8)) ** 2
-    own = reach * grain / 2
-    return round(own + math.sqrt(own**2 + reach * float(np.var(resampled))), 12)
+    power = NormalDist().inv_cdf(0.8)
+    # No resample lies beyond the units themselves, which limits how far out a bound of few can be.
+    spreads = min(_spreads(units, tail), math.sqrt(units))
+    own = (min(spreads, NormalDist().inv_cdf(1 - tail)) + power) ** 2 * grain / 2
+    return round(own + math.sqrt(own**2 + (spreads + power) ** 2 * float(np.var(resampled))), 12)
 
 
 def blend(resampled: Sequence[Floats], weights: Sequence[float]) -> Floats:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, product
 
 from pytest_stt.results import SampleResult
 from pytest_stt.scoring.alignment import Step
@@ -23,9 +23,7 @@ def score_key_terms(
         heard = _occurrences(words, hypothesis)
         if not spoken and _written_in(term, result.reference or ""):
             # Normalizing has merged the term with its neighbours, as in a longer digit string.
-            spoken, heard = (
-                "".join(text).count("".join(words)) for text in (reference, hypothesis)
-            )
+            spoken, heard = _occurrences_within_words(words, reference, hypothesis)
         result.key_terms_spoken += spoken
         result.missed_key_terms += [term] * max(0, spoken - heard)
 
@@ -56,6 +54,20 @@ def insertion_runs(steps: Sequence[Step], unit: str) -> int:
 def _occurrences(phrase: Sequence[str], words: Sequence[str]) -> int:
     # Each word gets spaces of its own, so that neighbouring matches share none.
     return f" {'  '.join(words)} ".count(f" {'  '.join(phrase)} ")
+
+
+def _occurrences_within_words(
+    phrase: Sequence[str], reference: Sequence[str], hypothesis: Sequence[str]
+) -> tuple[int, int]:
+    """An end of the term that is free in the reference must stay so: 50 is in $50, not in $150."""
+    term = " ?".join(map(re.escape, "".join(phrase)))
+    for start, end in product((r"(?<!\w)(?<!\d\.)", ""), (r"(?!\.?\w)", "")):
+        spoken, heard = (
+            len(re.findall(start + term + end, " ".join(text))) for text in (reference, hypothesis)
+        )
+        if spoken:
+            return spoken, heard
+    return 0, 0
 
 
 def _written_in(term: str, text: str) -> bool:

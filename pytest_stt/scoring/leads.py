@@ -22,6 +22,21 @@ def find_leads(rows: Sequence[Row], samples: Samples, scorer: Scorer) -> list[Le
     ]
 
 
+def find_ranks(rows: Sequence[Row], leads: Sequence[Lead], metric: str) -> dict[RowKey, int]:
+    """For each row with rivals, 1 plus the number that are ahead of it by more than noise."""
+    ties = {
+        (lead.ahead, RowKey(lead.behind, lead.mode, lead.dataset))
+        for lead in leads
+        if lead.metric == metric and lead.within_noise
+    }
+    return {
+        key: 1 + sum((ahead.provider, key) not in ties for ahead in keys[:place])
+        for rivals in grouped(rows, lambda row: (row.mode, row.dataset)).values()
+        if len(keys := _ranked(rivals, METRICS[metric])) > 1
+        for place, key in enumerate(keys)
+    }
+
+
 def _ranked(rows: Sequence[Row], metric: Metric) -> list[RowKey]:
     figures = ((getattr(row, metric.name), row.key) for row in rows)
     values = [(f.mean if isinstance(f, Latency) else f, key) for f, key in figures if f is not None]

@@ -1,6 +1,6 @@
 """Which row of a baseline stands against which row of a run."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from pytest_stt.results import RowKey
 
@@ -13,6 +13,11 @@ def pair_rows(today: Collection[RowKey], baseline: Collection[RowKey]) -> dict[R
         key: RowKey(provider or key.provider, key.mode, dataset or key.dataset) for key in today
     }
     return {key: other for key, other in wanted.items() if other in baseline}
+
+
+def named_rows(rows: Iterable[RowKey]) -> str:
+    names = sorted(map(str, rows))
+    return ", ".join(names[:6]) + (", ..." if len(names) > 6 else "") or "no rows"
 
 
 def _sole(today: set[str], baseline: set[str]) -> str | None:

@@ -52,6 +52,42 @@ def test_a_real_change_within_the_margin_passes(gate, passed):
     assert verdict(samples_with([1] * 40), samples_with([1, 2] * 20), gate).passed is passed
 
 
+@pytest.mark.parametrize("count", [2, 5, 8, 20])
+def test_a_few_short_samples_that_all_got_worse_fail(count):
+    assert not verdict(samples_with([0] * count), samples_with([1] * (count - 1) + [9])).passed
+
+
+def test_on_one_short_sample_the_margin_alone_decides():
+    worse = verdict(samples_with([0]), samples_with([1]))
+    assert not worse.passed
+    assert "one sample cannot show the noise" in worse.message
+    assert verdict(samples_with([0]), samples_with([1]), "wer<=baseline+10%").passed
+
+
+def test_a_small_set_catches_the_change_that_it_says_it_can():
+    clean, rng = [0] * 8, random.Random(0)
+    stated = verdict(samples_with(clean), samples_with(clean)).change.detectable
+    spoiled = ([sum(rng.random() < stated for _ in range(10)) for _ in clean] for _ in range(100))
+    caught = sum(not verdict(samples_with(clean), samples_with(new)).passed for new in spoiled)
+    assert 70 <= caught <= 92
+
+
+@pytest.mark.parametrize(("errors", "passed", "before"), [(0, True, 0.25), (1, False, 0)])
+def test_failures_in_the_baseline_hide_no_regression(errors, passed, before):
+    old = samples_with([0] * 12)
+    for each in old[:3]:
+        each.error = "HTTP 500"
+    judged = verdict(old, samples_with([errors] * 12))
+    assert (judged.passed, judged.change.baseline) == (passed, before)
+    assert ("without 3 samples that failed" in judged.message) is not passed
+
+
+def test_a_row_that_only_the_baseline_has_is_reported():
+    old = samples_with([0] * 4) + samples_with([0] * 6, dataset="noisy")
+    [note] = against(old, samples_with([0] * 4)).comparisons[0].notes
+    assert "6 samples in other rows, only in the baseline (acme/batch/noisy)" in note
+
+
 def test_a_demanded_gain_is_not_met_by_no_change():
     assert not verdict(samples_with([2] * 40), samples_with([2] * 40), "wer<=baseline-1%").passed
 

@@ -206,3 +206,11 @@ def test_score_reproduces_a_published_figure_without_torch(shared):
     arguments = ["score", str(path), "--normalizer=whisper", "--json=out.json"]
     subprocess.run([sys.executable, "-c", script, *arguments], check=True, capture_output=True)
     assert written().rows[0].pooled_wer == pytest.approx(0.0219, abs=0.0001)
+
+
+def test_one_systems_files_that_number_different_speech_alike_are_two_datasets(command):
+    saved("en.jsonl", lines([1, 1], system="acme"))
+    saved("de.jsonl", lines([0, 0], system="acme", reference="ja", hypothesis="ja", language="de"))
+    assert command("score", "en.jsonl", "de.jsonl", "--json=out.json")[0] == 0
+    rows = read_results(Path("out.json")).rows
+    assert [(row.dataset, row.wer) for row in rows] == [("de", 0), ("en", 0.1)]

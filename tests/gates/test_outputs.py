@@ -61,6 +61,38 @@ def test_time_to_complete_shows_only_where_it_differs():
     assert "complete" not in "\n".join(table_lines(results_of([streamed("a", piece(0.1))])))
 
 
+def rivals(close):
+    """Providers within the noise of each other, and one far behind."""
+    errors = [[0, 2] * 19 + [n, 0] for n in range(close)] + [[6] * 40]
+    return [s for n, each in enumerate(errors) for s in samples_with(each, provider=f"p{n}")]
+
+
+def test_a_few_ties_are_named():
+    last = table_lines(results_of(rivals(2)), 100)[-1]
+    assert last == "within the noise, in wer on batch/calls: p0 over p1 (0.25 points)"
+
+
+def test_many_ties_become_ranks_and_one_note():
+    results = results_of(rivals(9))
+    lines = table_lines(results, 80)
+    assert [line.split()[-1] for line in lines[:11]] == ["rank", *"1" * 9, "10"]
+    assert lines[-2].startswith("equal ranks are within the noise")
+    assert "| 95% CI | rank |" in markdown.render(results)
+
+
+def test_markdown_folds_many_met_checks_and_shows_each_hard_sample_once():
+    text = markdown.render(results_of(rivals(4), "wer<=50%"))
+    assert text.index("**FAILED**") < text.index("<summary>4 checks met") < text.index("| provider")
+    same = [sample(hypothesis="red", provider=name) for name in "abc"]
+    assert markdown.render(results_of(same)).count("ref: ") == 1
+
+
+def test_a_system_that_skipped_samples_is_pointed_out():
+    samples = samples_with([0, 0], provider="picky") + samples_with([0, 0, 9], provider="whole")
+    note = "not like for like: of the 3 samples in batch/calls, picky has 2"
+    assert note in table_lines(results_of(samples), 100)
+
+
 def test_the_diff_marks_each_edit():
     result = sample("a", "the cat sat on the mat", "cat is on the big mat")
     assert aligned_lines(result, Scorer(run_info()), 80) == [

@@ -59,6 +59,11 @@ def test_scoring_again_leaves_nothing_of_the_old_score():
         ("hello there", "hello there", ["Zyrtec"], 0, []),
         (None, "take zyrtec", ["Zyrtec", "Advil"], 2, ["Advil"]),
         ("call 303 775 4498", "call 303-775-4498", ["4498"], 1, []),
+        ("call 303 775 4498", "call 303 775 44981", ["4498"], 1, ["4498"]),
+        ("call 303 775 4498", "call 304 775 4498", ["4498"], 1, []),
+        ("pay $50", "pay fifty dollars", ["50"], 1, []),
+        ("pay $50", "pay $150", ["50"], 1, ["50"]),
+        ("pay $50", "pay $50.25", ["50"], 1, ["50"]),
     ],
 )
 def test_key_terms(reference, hypothesis, terms, spoken, missed):

@@ -6,7 +6,7 @@ from pytest_stt.errors import SetupError
 from pytest_stt.recordings import Cell, Mode
 from pytest_stt.results import Results, RowKey, SampleResult
 from pytest_stt.scoring.gates.model import Gate
-from pytest_stt.scoring.pairing import pair_rows
+from pytest_stt.scoring.pairing import named_rows, pair_rows
 from pytest_stt.scoring.quantities import exact_quantity, quantity
 from pytest_stt.scoring.slices import slice_values
 
@@ -64,8 +64,3 @@ def must_have_value(gate: Gate, sample: SampleResult) -> bool:
     """A provider that sends no text has no latency, and must not pass as fast."""
     answered_nothing = bool(sample.chunks) and all(chunk.path == "none" for chunk in sample.chunks)
     return gate.metric.unit == "seconds" and answered_nothing and sample.reference_words != 0
-
-
-def named_rows(rows: Iterable[RowKey]) -> str:
-    names = sorted(map(str, rows))
-    return ", ".join(names[:6]) + (", ..." if len(names) > 6 else "") or "no rows"

@@ -1,6 +1,7 @@
 """Judging one relative gate: past its margin, and more than noise."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pytest_stt.results import Change, SampleResult, Verdict
 from pytest_stt.scoring.baseline import Pairing, concurrency_note
@@ -20,7 +21,32 @@ def judge_change(
     if pairing is None:
         verdict.message = "the baseline has no such row; record a new baseline that includes it"
         return
-    change = pairing.change(samples, gate.metric, gate.statistic, tail)
+    paired = [sample for sample in samples if sample.id in pairing.old]
+    _judge_pairs(verdict, gate, paired, pairing, tail)
+    if verdict.passed and gate.metric.from_text:
+        _judge_without_failures(verdict, gate, paired, pairing, tail)
+
+
+def _judge_without_failures(
+    verdict: Verdict, gate: Gate, paired: Sequence[SampleResult], pairing: Pairing, tail: float
+) -> None:
+    """A baseline's failures count as empty transcripts, which leaves room for a regression."""
+    if all(pairing.old[sample.id].error is None for sample in paired):
+        return
+    answered = [s for s in paired if s.error is None and pairing.old[s.id].error is None]
+    second = replace(verdict, change=None)
+    _judge_pairs(second, gate, answered, pairing, tail)
+    if second.change and not second.passed:
+        verdict.passed, verdict.change = False, second.change
+        verdict.value, verdict.limit = second.value, second.limit
+        left_out = counted(len(paired) - len(answered), "sample")
+        verdict.message = f"without {left_out} that failed on either side, {second.message}"
+
+
+def _judge_pairs(
+    verdict: Verdict, gate: Gate, paired: Sequence[SampleResult], pairing: Pairing, tail: float
+) -> None:
+    change = pairing.change(paired, gate.metric, gate.statistic, tail)
     if change is None:
         lacking = f"no sample has {gate.name} both in this run and in the baseline"
         verdict.message = "; ".join(pairing.obstacles) or lacking
@@ -29,21 +55,32 @@ def judge_change(
     verdict.limit = limit = gate.limit(change.baseline)
     within_margin, real = gate.holds(change.value, limit), _is_real(gate, change, limit)
     verdict.passed = (within_margin or not real) and not pairing.obstacles
-    paired = sum(sample.id in pairing.old for sample in samples)
-    parts = [*pairing.obstacles, _what_moved(gate, change, limit, paired)]
+    parts = [*pairing.obstacles, _what_moved(gate, change, limit, len(paired))]
     if not within_margin:
         shown = quantity(limit, gate.metric.unit, unlike=change.value)
-        parts.append(
-            f"past the limit of {shown} {'and more than' if real else 'but within the'} noise"
-        )
+        parts.append(f"past the limit of {shown}{_against_noise(gate, change, paired, real)}")
     if change.detectable:
-        smallest = difference(change.detectable, gate.metric.unit, signed=False)
-        parts.append(f"the smallest change that this run reliably detects is {smallest}")
+        parts.append(_sensitivity(change, gate.metric.unit))
     if gate.metric.unit in ("seconds", "factor"):
         parts += filter(None, [concurrency_note(pairing)])
     if not verdict.passed and gate.metric.name in ("wer", "pooled_wer", "cer"):
-        parts += _where(samples, pairing)
+        parts += _where(paired, pairing)
     verdict.message = "; ".join(parts)
+
+
+def _against_noise(gate: Gate, change: Change, paired: Sequence[SampleResult], real: bool) -> str:
+    if gate.metric.per_row:
+        return ""
+    if change.interval[0] == change.interval[1] and gate.metric.tally(paired).units == 1:
+        return ", which alone decides, as one sample cannot show the noise"
+    return " and more than noise" if real else " but within the noise"
+
+
+def _sensitivity(change: Change, unit: Unit) -> str:
+    if unit == "rate" and change.detectable >= 1:
+        return "this run is too small to detect any change reliably"
+    smallest = difference(change.detectable, unit, signed=False)
+    return f"the smallest change that this run reliably detects is {smallest}"
 
 
 def _is_real(gate: Gate, change: Change, limit: float) -> bool:

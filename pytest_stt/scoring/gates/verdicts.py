@@ -7,10 +7,11 @@ from difflib import get_close_matches
 from pytest_stt.results import Row, RowKey, SampleResult, Verdict
 from pytest_stt.scoring.baseline import Pairing
 from pytest_stt.scoring.changes import ONE_SIDED
-from pytest_stt.scoring.gates.items import binds_sample, item_misses, named_rows
+from pytest_stt.scoring.gates.items import binds_sample, item_misses
 from pytest_stt.scoring.gates.model import Gate
 from pytest_stt.scoring.gates.relative import judge_change
 from pytest_stt.scoring.metrics import LATENCIES
+from pytest_stt.scoring.pairing import named_rows
 from pytest_stt.scoring.quantities import counted, exact_quantity, quantity
 from pytest_stt.scoring.slices import known_fields, sliced
 
