@@ -91,10 +91,19 @@ def _tables(
         yield from whole
         return
     for dataset, part in grouped(rows, lambda row: row.dataset).items():
-        names = [["provider", "mode"], *([printable(row.provider), row.mode] for row in part)]
-        for index, block in enumerate(_fitted(names, part, columns.in_use(shown, part), width)):
+        blocks = _of_one_dataset(part, shown, width)
+        if len(blocks) > 1:
+            # Apart, neither mode needs the other's columns.
+            modes = grouped(part, lambda row: row.mode).values()
+            blocks = [block for same in modes for block in _of_one_dataset(same, shown, width)]
+        for index, block in enumerate(blocks):
             heading = not index and (first or len(part) < len(rows))
             yield [f"dataset: {printable(dataset)}"] * heading + block
+
+
+def _of_one_dataset(rows: Sequence[Row], wanted: Sequence[Column], width: int) -> list[list[str]]:
+    names = [["provider", "mode"], *([printable(row.provider), row.mode] for row in rows)]
+    return list(_fitted(names, rows, columns.in_use(wanted, rows), width))
 
 
 def _fitted(

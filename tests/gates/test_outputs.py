@@ -57,6 +57,16 @@ def test_the_table_fits_and_leaves_nothing_out(busy, width):
         assert fact in text
 
 
+def test_modes_part_before_a_row_is_broken_over_two_tables():
+    common = {"provider": "a-provider-with-a-really-long-name", "concurrency": 1}
+    batch = sample(chunks=[Chunk(start=0, end=2, response_time=0.1)], **common)
+    lines = table_lines(results_of([batch, streamed("a", piece(0.1), **common)]), 80)
+    assert [line.split()[-2:] for line in lines if "unknown" in line] == [
+        ["20.0x", "unknown"],
+        ["ms", "unknown"],
+    ]
+
+
 def test_time_to_complete_shows_only_where_it_differs():
     assert "complete" not in "\n".join(table_lines(results_of([streamed("a", piece(0.1))])))
 
