@@ -58,7 +58,7 @@ def test_the_table_fits_and_leaves_nothing_out(busy, width):
 
 
 def test_modes_part_before_a_row_is_broken_over_two_tables():
-    common = {"provider": "a-provider-with-a-really-long-name", "concurrency": 1}
+    common = {"provider": "a-provider-with-a-really-very-long-name", "concurrency": 1}
     batch = sample(chunks=[Chunk(start=0, end=2, response_time=0.1)], **common)
     lines = table_lines(results_of([batch, streamed("a", piece(0.1), **common)]), 80)
     assert [line.split()[-2:] for line in lines if "unknown" in line] == [
