@@ -1,6 +1,7 @@
 """The `pytest-stt` command. Each subcommand is a module here with `configure` and `run`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -49,5 +50,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except SetupError as error:
         print(f"pytest-stt: {error}", file=sys.stderr)
         return EXIT_SETUP
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return EXIT_FAILED
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED

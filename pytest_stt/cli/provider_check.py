@@ -13,7 +13,7 @@ from pytest_stt.datasets import load_dataset
 from pytest_stt.errors import ProviderError, SetupError
 from pytest_stt.measure.sender import Sender
 from pytest_stt.profiles import Provider, Settings
-from pytest_stt.recordings import Mode, Take
+from pytest_stt.recordings import PATIENCE, Mode, Take
 from pytest_stt.report.formatting import GAP, printable
 from pytest_stt.samples import Sample
 from pytest_stt.scoring.endpoint import settle
@@ -92,12 +92,22 @@ def _judge(take: Take, sample: Sample) -> None:
         raise ProviderError("the provider answered, but with no words")
     _say(f"said:  {sample.text}")
     _say(f"heard: {text}")
-    if turn is None:
+    if len(text.split()) > 2 * len((sample.text or "").split()):
+        raise ProviderError("that is far too many words. Are partials being taken for finals?")
+    if take.stream is None or turn is None:
         _say(f"OK: response time {take.response_time:.3f} s")
-    elif turn.stand_in:
+        return
+    if turn.stand_in:
         raise ProviderError(f"no final came, so a partial stood in (path {turn.path})")
-    else:
-        _say(f"OK: time to final {turn.time_to_final:.3f} s (path {turn.path})")
+    if turn.path == "unanswered":
+        raise ProviderError("the final came only as the stream closed. Is the signal right?")
+    kinds = {event.kind for event in take.stream.events}
+    waited = (take.usage.session_seconds or 0.0) - take.stream.clock_start
+    if "partial" not in kinds:
+        _say("note: no partial was recognized, so the final will stand for the first partial")
+    if take.stream.signalled and "acknowledged" not in kinds and waited > PATIENCE:
+        _say(f"note: no acknowledgement was recognized, so each stream waits {PATIENCE:g} s longer")
+    _say(f"OK: time to final {turn.time_to_final:.3f} s (path {turn.path})")
 
 
 def _say(line: str) -> None:

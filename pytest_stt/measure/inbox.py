@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Literal
 
 from pytest_stt.errors import ProviderError
-from pytest_stt.events import Acknowledged, Done, Event, Final, Partial, Ready, Usage
+from pytest_stt.events import Acknowledged, Done, Event, Final, Message, Partial, Ready, Usage
 from pytest_stt.measure.secrets import Secrets
 from pytest_stt.measure.stopwatch import Stamp, now
 from pytest_stt.recordings import TimedEvent
@@ -22,6 +22,7 @@ class Inbox:
         self.events: list[TimedEvent] = []
         self.usage = Usage()
         self.ready = False
+        self.last_message: Message | None = None
         self.ended = False
         self.engine_seconds: float | None = None
         self._secrets = secrets

@@ -185,8 +185,11 @@ class LaneRunner:
             raise _StoppedError
 
     def _stop(self, error: Exception) -> bool:
-        name = self._lane.provider
-        return self._shared.stop(name, f"{name} was stopped: {error}")
+        name, variable = self._lane.provider, self._lane.settings.api_key_env
+        whose = (
+            f" (its key is in {variable})" if variable and isinstance(error, AccountError) else ""
+        )
+        return self._shared.stop(name, f"{name} was stopped{whose}: {error}")
 
     def _warn(self, message: str) -> None:
         self._shared.tell(Notice(f"{self._lane.provider}: {message}"))

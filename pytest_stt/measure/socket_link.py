@@ -185,6 +185,7 @@ class SocketLink(Link):
 
     async def _take(self, message: Message) -> None:
         stamp = self._socket.stamps.popleft()
+        self._inbox.last_message = message
         self._context.log("<", message)
         with translating(lambda: message):
             events = list(self._adapter.receive(message))

@@ -69,7 +69,8 @@ class Streamer:
             await asyncio.sleep(self._next_deadline() - now())
             started = await self._send_frame()
             if inbox.ended:
-                raise TransientError("the provider ended the stream before the speech ended")
+                said = f". Its last message: {inbox.last_message!s}" if inbox.last_message else ""
+                raise TransientError(f"the provider ended the stream before the speech did{said}")
         if self._signalled:
             # Read just before the send, which cannot wait: the frame before it has left. A reading
             # after it could come late, when the system switches to another process.

@@ -10,7 +10,7 @@ from pytest_stt.errors import SetupError
 from pytest_stt.plugin.desk import Desk
 from pytest_stt.plugin.distribution import Switchboard
 from pytest_stt.plugin.items import Items
-from pytest_stt.plugin.settings import read_request
+from pytest_stt.plugin.settings import read_options
 from pytest_stt.plugin.status_line import StatusLine
 from pytest_stt.plugin.verdict_reports import log_verdicts
 from pytest_stt.report.formatting import printable
@@ -36,8 +36,7 @@ class Conductor:
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:
         with _as_usage_error():
-            options, self._outputs = read_request(self._config)
-            self._run = Run(options, sends=self._sends)
+            self._run = Run(read_options(self._config), sends=self._sends)
         self._config.add_cleanup(self._run.close)
         self._desk = Desk(self._run)
         if self._config.pluginmanager.hasplugin("dsession"):
@@ -107,9 +106,10 @@ class Conductor:
         run = self._run
         self._results = results = run.finish()
         assert run.folder
-        for outputs in ({"json": run.folder.results}, self._outputs):
+        embed = bool(run.options.embed_audio)
+        for outputs in ({"json": run.folder.results}, run.options.outputs):
             try:
-                write_outputs(results, run_folder=run.folder.path, **outputs)
+                write_outputs(results, run_folder=run.folder.path, embed_audio=embed, **outputs)
             except SetupError as error:
                 self._unwritten.append(str(error))
         # With no item selected, pytest's own exit code says that nothing ran.

@@ -53,14 +53,17 @@ class Desk:
         gates, failed = self._run.gates, result.error is not None
         failure = None
         if failed:
-            failure = printable(f"{cell.provider} failed: {result.error}")
+            failure = self.explanation(cell)
         elif self._run.info.shard is None and (misses := item_misses(gates, result)):
-            failure = "\n".join([*map(printable, misses), "", self.alignment(cell)])
+            failure = "\n".join([*map(printable, misses), "", self.explanation(cell)])
         excused = failed and allows_failure(gates, cell)
         return Outcome(result, item_properties(result), failure, excused)
 
-    def alignment(self, cell: Cell) -> str:
+    def explanation(self, cell: Cell) -> str:
+        """The provider's error, or else the reference and the hypothesis word by word."""
         result = self._run.result(cell)
+        if result and result.error is not None:
+            return printable(f"{cell.provider} failed: {result.error}")
         lines = aligned_lines(result, self._run.scorer, terminal_width()) if result else []
         return "\n".join(lines)
 

@@ -118,8 +118,8 @@ class Items:
         report = yield
         if report.failed and report.when == "call" and not isinstance(item, Measurement):
             case = _measured_case(item)
-            if case and (alignment := self._desk.alignment(case.cell)):
-                report.sections.append(("reference and hypothesis", alignment))
+            if case and (explanation := self._desk.explanation(case.cell)):
+                report.sections.append(("speech-to-text result", explanation))
         return report
 
 

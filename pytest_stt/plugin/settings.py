@@ -1,9 +1,10 @@
 """From the command line and the ini file to a run's options."""
 
 import re
+from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pytest
 
@@ -11,20 +12,14 @@ from pytest_stt.errors import SetupError
 from pytest_stt.plugin.arguments import ARGUMENTS, Argument
 from pytest_stt.recordings import MODES, Mode
 from pytest_stt.results import Shard
-from pytest_stt.runner.options import Options
+from pytest_stt.runner.options import ADDED_UP, Options
 
 _OUTPUTS = ("json", "html", "markdown", "csv")
 _INI_FILES = ("pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 _PATHS = ("baseline", *_OUTPUTS)
 
 
-class Request(NamedTuple):
-    options: Options
-    outputs: dict[str, Any]
-    """The keyword arguments of `write_outputs`."""
-
-
-def read_request(config: pytest.Config) -> Request:
+def read_options(config: pytest.Config) -> Options:
     root = _project_root(config)
     values = {argument.ini: _value(config, argument, root) for argument in ARGUMENTS}
     resume = config.getoption("--stt-resume")
@@ -35,11 +30,17 @@ def read_request(config: pytest.Config) -> Request:
             "no provider to run. Add --stt-provider=NAME, or list stt_providers in the ini file "
             "and add --stt"
         )
-    outputs = {name: values.pop(name) for name in (*_OUTPUTS, "embed_audio")}
-    for name in _OUTPUTS:
-        _check_writable(outputs[name])
+    outputs = {name: path for name in _OUTPUTS if (path := values.pop(name))}
+    for path in outputs.values():
+        _check_writable(path)
+    baseline = values["baseline"]
+    if baseline and baseline == outputs.get("json") and not baseline.exists():
+        raise SetupError(
+            f"there is no {baseline.name} yet. To record the first one, leave out the baseline and "
+            "its gates: add -o stt_baseline= -o stt_gates="
+        )
     values |= {"mode": _mode(values["mode"]), "shard": _shard(values["shard"])}
-    return Request(Options(root=root, resume=resume, **values), outputs)
+    return Options(root=root, resume=resume, outputs=outputs, **values)
 
 
 def _project_root(config: pytest.Config) -> Path:
@@ -63,13 +64,22 @@ def _project_root(config: pytest.Config) -> Path:
 
 
 def _value(config: pytest.Config, argument: Argument, root: Path) -> Any:
-    """The command line's value, which replaces the ini file's, with paths made absolute."""
-    name, base = f"--stt-{argument.option}", config.invocation_params.dir
-    value = config.getoption(name)
+    """The command line's value replaces the ini file's, or adds to it."""
+    option, twin = f"--stt-{argument.option}", f"stt_{argument.ini}"
+    given = _parsed(argument, option, config.getoption, config.invocation_params.dir)
+    # A run that is resumed has its own options, with the ini file's already among them.
+    if config.getoption("--stt-resume") and argument.ini != "providers":
+        return given
+    in_file = _parsed(argument, twin, config.getini, root)
+    if argument.ini in ADDED_UP:
+        return in_file + given
+    return in_file if given in (None, ()) else given
+
+
+def _parsed(argument: Argument, name: str, read: Callable[[str], Any], base: Path) -> Any:
+    """With paths made absolute. pytest raises on reading an ini value of the wrong type."""
     try:
-        if value is None:
-            name, base = f"stt_{argument.ini}", root
-            value = config.getini(name)
+        value = read(name)
         if value is not None and argument.kind in ("int", "float"):
             return int(value) if argument.kind == "int" else float(str(value).lstrip("$"))
     except (ValueError, TypeError) as error:
@@ -112,10 +122,8 @@ def _shard(text: str | None) -> Shard | None:
     return Shard(index=int(match[1]), count=int(match[2]))
 
 
-def _check_writable(path: Path | None) -> None:
+def _check_writable(path: Path) -> None:
     """A mistyped output should show before the money is spent."""
-    if path is None:
-        return
     if path.is_dir():
         raise SetupError(f"cannot write {path}: it is a folder")
     nearest = next(folder for folder in path.parents if folder.exists())

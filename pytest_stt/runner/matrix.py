@@ -47,7 +47,10 @@ def load_lanes(options: Options) -> list[Lane]:
         if providers.setdefault(provider.name, provider) != provider:
             raise SetupError(f"two providers are named {provider.name}. Rename one profile")
         if options.mode and options.mode not in provider.modes:
-            raise SetupError(f"{provider.name} has no {options.mode} mode")
+            hint = ". To give it one, extend it with `streaming: {adapter: buffered}`"
+            raise SetupError(
+                f"{provider.name} has no {options.mode} mode{hint * (options.mode == 'streaming')}"
+            )
     lanes = [
         _lane(provider, mode, options)
         for provider in providers.values()

@@ -1,6 +1,6 @@
 """What a run is asked to do."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,8 @@ from pytest_stt.recordings import Mode
 from pytest_stt.results import Shard
 
 LATEST_RUN = "latest"
+ADDED_UP = ("gates", "equivalences", "slices")
+"""Given in two places, these add up: dropping one in silence would change the verdict."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +36,9 @@ class Options:
     normalizer: str | None = None
     equivalences: tuple[str, ...] = ()
     """As `Mateo = Matteo`."""
+    outputs: dict[str, Path] = field(default_factory=dict)
+    """The files to write, by kind: `json`, `html`, `markdown` or `csv`."""
+    embed_audio: bool | None = None
     budget: float | None = None
     """None is the default, which lets a provider with an unknown price run."""
     resume: str | None = None
@@ -56,8 +61,11 @@ class Options:
     def filled_from(self, stored: dict[str, Any]) -> "Options":
         """With an earlier run's choice wherever this one makes none."""
         earlier = _OPTIONS.validate_python(stored | {"root": self.root})
-        unset = (field.name for field in fields(self) if getattr(self, field.name) in (None, ()))
-        return replace(self, **{name: getattr(earlier, name) for name in unset})
+        unset = (each.name for each in fields(self) if getattr(self, each.name) in (None, ()))
+        values = {name: getattr(earlier, name) for name in unset}
+        for name in ADDED_UP:
+            values[name] = tuple(dict.fromkeys(getattr(earlier, name) + getattr(self, name)))
+        return replace(self, **values, outputs=earlier.outputs | self.outputs)
 
 
 _OPTIONS = TypeAdapter(Options)

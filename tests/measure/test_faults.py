@@ -55,7 +55,8 @@ def test_a_rejected_key_stops_that_provider_alone(project, timed_vendor):
     ran = project.run(*providers, project.clips(10), "-vv", "--log-cli-level=DEBUG")
     assert (ran.code, ran.counts) == (1, {"failed": 1, "skipped": 19, "passed": 10})
     assert len(vendor.visits) <= 2
-    assert ran.results["run"]["stopped"] == ["vendor was stopped: HTTP 401: bad key ***"]
+    stopped = "vendor was stopped (its key is in TIMED_KEY): HTTP 401: bad key ***"
+    assert ran.results["run"]["stopped"] == [stopped]
     assert not ran.results["complete"]
 
 

@@ -42,10 +42,10 @@ def test_resuming_after_a_kill_sends_only_what_was_not_recorded(project):
     with (folder / "recordings.jsonl").open("ab") as journal:
         journal.write(b'{"provider": "half a li')
     project.write("hurry", "")
-    ran = project.run("--stt-resume")
+    ran = project.plain("--stt-resume", "--stt-gate=failed<=0")
     assert (ran.code, ran.results["complete"], ran.row["samples"]) == (0, True, 30)
     assert sorted(recorded + project.calls[sent:]) == sorted(ran.samples)
-    assert [gate["passed"] for gate in ran.results["gates"]] == [True]
+    assert [gate["passed"] for gate in ran.results["gates"]] == [True, True]
     (folder / "results.json").unlink()
     assert len(load_run(folder).samples) == 30
 

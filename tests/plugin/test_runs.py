@@ -137,7 +137,10 @@ stt_limit = 5
     assert not (project.path / ".stt").exists()
     ran = project.plain("--stt")
     assert (ran.code, ran.row["samples"]) == (1, 2)
-    assert project.plain("--stt", "--stt-gate=wer<=50%").code == 0
+    ran = project.plain("--stt", "--stt-gate=wer<=50%")
+    assert [gate["passed"] for gate in ran.results["gates"]] == [False, True]
+    assert project.plain("--stt", "--stt-limit=1").row["samples"] == 1
+    assert project.plain("--stt-resume").row["samples"] == 1
 
 
 def test_a_dataset_named_after_a_space_does_not_move_the_root(project, tmp_path):

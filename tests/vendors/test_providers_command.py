@@ -98,6 +98,7 @@ def test_a_check_shows_the_exchange_of_each_mode(command):
     [
         ("streaming", Script(key="another"), "FAILED: the stream closed with code 4001"),
         ("batch", Script(fault="error"), f"transcription: {FAULT}"),
+        ("batch", Script(answer=("I am " * 30,)), "FAILED: that is far too many words"),
         ("batch", Script(answer=()), "FAILED: the provider answered, but with no words"),
     ],
 )

@@ -48,3 +48,9 @@ def test_a_reply_is_quoted_whole_since_half_a_key_could_not_be_masked():
 )
 def test_conditions(condition, holds):
     assert matches(REPLY, condition) is holds
+
+
+def test_a_condition_may_be_nested():
+    reply = {"result": {"stability": "stable", "text": "a"}}
+    assert matches(reply, {"result": {"stability": "stable"}})
+    assert not matches(reply, {"result": {"stability": "unstable"}})

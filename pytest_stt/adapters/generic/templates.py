@@ -81,6 +81,8 @@ def _holds(data: Any, path: str, wanted: Any) -> bool:
         found = _follow(data, _STEP.findall(path))
     except (LookupError, TypeError, ValueError):
         found = None
+    if isinstance(wanted, Mapping):
+        return matches(found, wanted)
     if wanted == "*":
         return bool(found)
     # Many servers leave out a flag that is false.
