@@ -27,6 +27,10 @@ def shown(path: Path) -> str:
     return str(path.relative_to(here) if path != here and path.is_relative_to(here) else path)
 
 
+class EncodingError(SetupError):
+    """A file is not text in the encoding that it was read with."""
+
+
 def read_text(path: Path, *, encoding: str | None = None, most_bytes: int = MOST_TEXT_BYTES) -> str:
     """A file's text, with every line ending as `\\n`. It is UTF-8 unless `encoding` says not."""
     try:
@@ -34,12 +38,12 @@ def read_text(path: Path, *, encoding: str | None = None, most_bytes: int = MOST
             raise SetupError(f"{shown(path)}: not a regular file")
         if path.stat().st_size > most_bytes:
             raise SetupError(f"{shown(path)}: larger than the limit of {most_bytes >> 20:,} MB")
-        text = path.read_text(encoding=encoding or "utf-8-sig")
+        text = path.read_text(encoding=encoding or "utf-8").removeprefix("\ufeff")
     except OSError as error:
         raise SetupError(f"{shown(path)}: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise SetupError(
+        raise EncodingError(
             f"{shown(path)}:{line}: byte {error.object[error.start]:#04x} is not valid "
             f"{error.encoding.upper()}. Save the file with the encoding UTF-8"
         ) from None
@@ -47,7 +51,10 @@ def read_text(path: Path, *, encoding: str | None = None, most_bytes: int = MOST
         raise SetupError(f"{shown(path)}: {error}") from None
     if (place := text.find("\0")) >= 0:
         line = _line_at(text, place)
-        raise SetupError(f"{shown(path)}:{line}: a NUL character, which UTF-8 text does not hold")
+        raise EncodingError(
+            f"{shown(path)}:{line}: a NUL character, which text does not hold. "
+            "Save the file with the encoding UTF-8"
+        )
     return text
 
 

@@ -11,7 +11,8 @@ from typing import Any, BinaryIO
 from pytest_stt.cache import cache_folder
 
 # The number changes whenever the same file would be prepared differently.
-_FOLDER = "prepared-audio-1"
+_FOLDER = "prepared-audio-2"
+_UNPACKED_FOLDER = "unpacked-parquet-1"  # written by `datasets.storage`
 _DAY = 24 * 3600
 KEPT_DAYS = 7
 
@@ -61,12 +62,12 @@ class Store:
             file.write(json.dumps(value).encode())
 
     def prune(self) -> None:
-        """Remove what has not been used for a week. The folder is read at most once a day."""
+        """Remove what has not been used for a week. The folders are read at most once a day."""
         stamp, now = self.folder / "pruned", time.time()
         if stamp.exists() and now - stamp.stat().st_mtime < _DAY:
             return
         stamp.touch()
-        for path in self.folder.iterdir():
+        for path in [*self.folder.iterdir(), *self.folder.with_name(_UNPACKED_FOLDER).glob("*")]:
             # Another run may be pruning too.
             with suppress(OSError):
                 if now - path.stat().st_mtime > KEPT_DAYS * _DAY:

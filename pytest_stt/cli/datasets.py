@@ -1,11 +1,14 @@
 """`pytest-stt datasets`: what a dataset holds, and everything that is wrong with it."""
 
 import argparse
+import re
 import statistics
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
+from pytest_stt import normalize
 from pytest_stt.audio.inspection import inspect_samples
 from pytest_stt.cli import EXIT_SETUP
 from pytest_stt.datasets import load_dataset
@@ -19,6 +22,9 @@ _BUILT_IN = {
     **{name: f"hf://{address.repository}" for name, address in NAMED_SETS.items()},
 }
 _MOST_VALUES_SHOWN = 12
+_MOST_FIELD_VALUES_SHOWN = 6
+_LONGEST_VALUE_SHOWN = 24
+_BRACKETED = re.compile(r"\[[^\[\]\n]+\]|\([^()\n]+\)|\{[^{}\n]+\}|<[^<>\n]+>")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -55,15 +61,23 @@ def _check(spec: str, limit: int | None) -> bool:
         return False
     samples, audio_problems = inspect_samples(dataset.samples)
     problems = [*dataset.problems, *audio_problems]
-    facts = _facts(dataset, samples) if samples else {"samples": "none can be used"}
-    _show([dataset.name, *(f"  {label:<12}{fact}" for label, fact in facts.items() if fact)])
+    facts = _facts(dataset, samples)
+    _show([dataset.name, *(line for item in facts.items() for line in _labelled(*item))])
     _show([f"  {'problems':<12}{len(problems) or 'none'}", *(f"    {line}" for line in problems)])
     return not problems
 
 
-def _facts(dataset: Dataset, samples: Sequence[Sample]) -> dict[str, str]:
+def _labelled(label: str, fact: str | list[str]) -> Iterator[str]:
+    for number, line in enumerate(filter(None, [fact] if isinstance(fact, str) else fact)):
+        yield f"  {'' if number else label:<12}{line}"
+
+
+def _facts(dataset: Dataset, samples: Sequence[Sample]) -> dict[str, str | list[str]]:
+    if not samples:
+        return {"samples": "none can be used"}
     seconds = sum(sample.duration for sample in samples)
     files = [sample.file for sample in samples if sample.file]
+    fields = _field_values(samples)
     return {
         "samples": f"{len(samples):,}" + (", synthetic speech" if dataset.synthetic else ""),
         "audio": f"{seconds / 3600:,.2f} hours ({seconds:,.1f} s)",
@@ -71,17 +85,70 @@ def _facts(dataset: Dataset, samples: Sequence[Sample]) -> dict[str, str]:
         "lengths": _spread(sorted(sample.duration for sample in samples)),
         "formats": _tally([f"{f.format} {f.rate / 1000:g} kHz {f.channels} ch" for f in files]),
         "references": _references(samples),
-        "fields": ", ".join(sorted({name for sample in samples for name in sample.fields})),
+        "fields": [f"{name}: {_values(values, len(samples))}" for name, values in fields.items()],
         "weight": f"{dataset.weight:g}" if dataset.weight else "",
         "revision": dataset.revision or "",
+        "notes": [*_case_notes(fields), _bracket_note(samples), _weight_note(samples)],
     }
 
 
-def _tally(values: Sequence[str]) -> str:
+def _field_values(samples: Sequence[Sample]) -> dict[str, list[list[str]]]:
+    """For each field, the slices that each sample with a value falls in."""
+    fields: dict[str, list[list[str]]] = defaultdict(list)
+    for sample in samples:
+        for name, value in sample.fields.items():
+            items = value if isinstance(value, list) else [value]
+            fields[name].append([str(item) for item in items if item not in (None, "")])
+    return {name: list(filter(None, fields[name])) for name in sorted(fields)}
+
+
+def _values(values: Sequence[Sequence[str]], samples: int) -> str:
+    listed = _tally(list(chain(*values)), _MOST_FIELD_VALUES_SHOWN)
+    lacking = f"no value in {samples - len(values):,}" if len(values) < samples else ""
+    return "; ".join(filter(None, [listed, lacking]))
+
+
+def _case_notes(fields: dict[str, list[list[str]]]) -> Iterator[str]:
+    for name, values in fields.items():
+        first: dict[str, str] = {}
+        for value in chain(*values):
+            if (other := first.setdefault(value.casefold(), value)) != value:
+                yield (
+                    f"{name}: {_brief(other)} and {_brief(value)} differ only in letter case, "
+                    "and are separate slices"
+                )
+                break
+
+
+def _bracket_note(samples: Sequence[Sample]) -> str:
+    spans = [(span, s.language) for s in samples for span in _BRACKETED.findall(s.text or "")]
+    spoken = {span for span in set(spans) if normalize(*span)}
+    listed = _tally([span[0] for span in spans if span in spoken], _MOST_FIELD_VALUES_SHOWN)
+    return listed and f"bracketed text that is scored as speech by default: {listed}"
+
+
+def _weight_note(samples: Sequence[Sample]) -> str:
+    """Of two samples, one nearly always holds most."""
+    scored = [sample for sample in samples if sample.text]
+    if len(scored) < 3:
+        return ""
+    longest = max(scored, key=lambda sample: sample.duration)
+    share = longest.duration / sum(sample.duration for sample in scored)
+    note = f"{longest.id} carries {share:.0%} of the WER, which is weighted by duration"
+    return note if share > 0.5 else ""
+
+
+def _brief(value: str) -> str:
+    return (
+        value if len(value) <= _LONGEST_VALUE_SHOWN else f"{value[: _LONGEST_VALUE_SHOWN - 3]}..."
+    )
+
+
+def _tally(values: Sequence[str], most: int = _MOST_VALUES_SHOWN) -> str:
     counts = Counter(values).most_common()
-    listed = ", ".join(f"{value} ({count:,})" for value, count in counts[:_MOST_VALUES_SHOWN])
-    others = len(counts) - _MOST_VALUES_SHOWN
-    return f"{listed} and {others} more" if others > 0 else listed
+    listed = ", ".join(f"{_brief(value)} ({count:,})" for value, count in counts[:most])
+    others = len(counts) - most
+    return f"{listed} and {others:,} more" if others > 0 else listed
 
 
 def _spread(lengths: Sequence[float]) -> str:

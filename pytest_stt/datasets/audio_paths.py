@@ -23,9 +23,15 @@ def find_audio(
     root: Path, name: str, exists: Callable[[Path], bool] = os.path.exists
 ) -> Path | None:
     """The file of that name, which LJSpeech and STM give without its extension."""
+    suffixes = [""] if names_audio(name) else [*AUDIO_SUFFIXES, ".WAV", ".SPH", ""]
+    return find_file(root, name, exists, suffixes)
+
+
+def find_file(
+    root: Path, name: str, exists: Callable[[Path], bool], suffixes: Sequence[str] = ("",)
+) -> Path | None:
     # macOS writes an accent in a file's name as a character of its own.
     spellings = dict.fromkeys([name, *(unicodedata.normalize(f, name) for f in ("NFC", "NFD"))])
-    suffixes = [""] if names_audio(name) else [*AUDIO_SUFFIXES, ".WAV", ".SPH", ""]
     if name.startswith("~/"):
         root, spellings = Path.home(), dict.fromkeys([name[2:]])
     paths = (root / f"{spelling}{suffix}" for spelling in spellings for suffix in suffixes)

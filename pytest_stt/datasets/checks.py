@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from pytest_stt.datasets.cells import quoted
 from pytest_stt.datasets.columns import plain_name
@@ -47,7 +47,7 @@ def overlooked_spans(entries: Sequence[Entry], layout: Layout) -> Iterator[str]:
                 return
 
 
-def missing_references(entries: Sequence[Entry], layout: Layout) -> Iterator[str]:
+def missing_references(entries: Sequence[Entry]) -> Iterator[str]:
     without = [entry for entry in entries if entry.text is None]
     if len(without) < len(entries):
         for entry in without:
@@ -55,21 +55,34 @@ def missing_references(entries: Sequence[Entry], layout: Layout) -> Iterator[str
                 f"{entry.origin}: no reference, though other samples have one. "
                 "Give it a transcript, or an empty one for silence"
             )
-    elif "text" not in layout.columns and (column := _overlooked_text_column(entries)):
+
+
+def overlooked_text(entries: Sequence[Entry], *, has_files: bool) -> Iterator[str]:
+    """A set may have no references, but must not lose them to a column's unusual name."""
+    if column := _overlooked_text_column(entries, all if has_files else any):
         yield (
             f"{entries[0].origin}: no text column, though {quoted(column)} could be one. Call it "
             "'text', or say in a dataset YAML: columns: {text: NAME}, or {text: null} for none"
         )
 
 
-def _overlooked_text_column(entries: Sequence[Entry]) -> str | None:
-    """A set may have no references, but must not lose them to a column's unusual name."""
+def _overlooked_text_column(
+    entries: Sequence[Entry], enough: Callable[[Iterable[object]], bool]
+) -> str | None:
     for entry in entries[:_ENTRIES_TRIED]:
         for column, value in entry.fields.items():
-            named_like_text = difflib.get_close_matches(plain_name(column), _LIKE_TEXT, cutoff=0.75)
-            if isinstance(value, str) and (named_like_text or _reads_like_speech(value)):
+            if isinstance(value, str) and enough(
+                [_is_like_text(column), _reads_like_speech(value)]
+            ):
                 return column
     return None
+
+
+def _is_like_text(column: str) -> bool:
+    name = plain_name(column)
+    return name.endswith(("text", "transcript", "transcription")) or bool(
+        difflib.get_close_matches(name, _LIKE_TEXT, cutoff=0.75)
+    )
 
 
 def _reads_like_speech(value: str) -> bool:

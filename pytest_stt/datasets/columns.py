@@ -18,10 +18,13 @@ USUAL_NAMES: dict[str, tuple[str, ...]] = {
         "audio audiofilepath audiopath audiofile audiofilename wav wavpath wavfile wavfilename "
         "filename filepath file path",
         "recording clip",
+        "url audiourl",
     ),
     "text": (
         "text transcript transcription sentence reference groundtruth referencetext",
         "rawtext normalizedtext rawtranscription txt wrd ref",
+        "textfile textpath textfilepath txtfile txtpath transcriptfile transcriptpath "
+        "transcriptfilename transcriptfilepath transcriptionfile referencefile",
     ),
     "id": ("id", "uttid utteranceid sampleid segmentid"),
     "language": ("language", "lang languagecode locale"),

@@ -44,6 +44,7 @@ class Description(BaseModel):
     columns: dict[Annotated[str, AfterValidator(_role)], _Text | None] = {}
     audio_root: _Text | None = None
     encoding: Annotated[_Text, AfterValidator(_encoding)] | None = None
+    transcript_encoding: Annotated[_Text, AfterValidator(_encoding)] | None = None
     language: Annotated[str, AfterValidator(canonical_language)] | None = None
     weight: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
     equivalences: list[Annotated[list[_Text], Field(min_length=2)]] = []

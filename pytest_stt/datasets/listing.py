@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from pytest_stt.datasets.files import Files
 from pytest_stt.errors import SetupError
+from pytest_stt.text_files import EncodingError, read_text
 
 
 class RowError(Exception):
@@ -20,6 +22,21 @@ class Layout:
     columns: Mapping[str, str | None] = field(default_factory=dict)
     """For a role such as `text`, the column that has it, or None where no column does."""
     encoding: str | None = None
+    transcript_encoding: str | None = None
+    encoding_key: str = "encoding"
+
+    def read_text(self, path: Path) -> str:
+        try:
+            return read_text(path, encoding=self.encoding)
+        except EncodingError as error:
+            raise SetupError(
+                f"{error}, or name its own in a dataset YAML, as in "
+                f"`{self.encoding_key}: cp1252` (Windows) or `{self.encoding_key}: utf-16`"
+            ) from None
+
+    def of_transcripts(self) -> "Layout":
+        """A spreadsheet's encoding says nothing about the transcripts that it refers to."""
+        return Layout(encoding=self.transcript_encoding, encoding_key="transcript_encoding")
 
 
 @dataclass(slots=True)
@@ -46,6 +63,9 @@ class Listing:
     problems: list[str] = field(default_factory=list)
     fetch_audio: Callable[[Sequence[Entry]], None] | None = None
     """Puts the chosen entries' audio on disk, where it has to be downloaded or unpacked."""
+    has_read_transcripts: bool = False
+    """Whether the reader has itself looked for each recording's transcript file."""
+    files: Files = field(default_factory=Files)
     language: str | None = None
     revision: str | None = None
 

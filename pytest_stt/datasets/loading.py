@@ -14,6 +14,7 @@ from pytest_stt.datasets.description import Description, read_description
 from pytest_stt.datasets.hub.address import NAMED_SETS, Address, parse_address
 from pytest_stt.datasets.listing import Entry, Layout, Listing, RowError
 from pytest_stt.datasets.speaker_labels import without_speaker_labels
+from pytest_stt.datasets.transcript_files import TranscriptFiles
 from pytest_stt.datasets.unspaced_scripts import is_mostly_japanese, unspaced_language
 from pytest_stt.errors import SetupError
 from pytest_stt.samples import Dataset, Sample
@@ -33,18 +34,24 @@ def load_dataset(spec: str, *, base: Path, limit: int | None = None) -> Dataset:
     if isinstance(source, Path) and (file := _description_file(source)):
         description, home = read_description(file), file.parent
         source = _find(description.path, home, named_in=file)
-    layout = Layout(description.columns, description.encoding)
+    layout = Layout(description.columns, description.encoding, description.transcript_encoding)
     listing = _read(source, layout, limited=limit is not None)
     if not listing.entries:
         raise SetupError.listing(listing.problems or [f"{spec}: the dataset has no samples"])
     listing.problems += checks.repeated_ids(listing.entries)
     listing.problems += checks.overlooked_spans(listing.entries, layout)
-    listing.problems += checks.missing_references(listing.entries, layout)
     if description.audio_root:
         root = home / Path(description.audio_root).expanduser()
     else:
         root = audio_root(listing.entries, listing.folder, base.resolve())
-    samples = _samples(_choose(listing.entries, limit), listing, root, description)
+    chosen = _choose(listing.entries, limit)
+    if listing.fetch_audio:
+        listing.fetch_audio(chosen)
+    if listing.has_read_transcripts:
+        listing.problems += checks.missing_references(listing.entries)
+    else:
+        _settle_references(chosen, listing, root, layout)
+    samples = _samples(chosen, listing, root, description)
     return Dataset(
         name=description.name or name,
         samples=samples,
@@ -114,11 +121,26 @@ def _choose(entries: Sequence[Entry], limit: int | None) -> Sequence[Entry]:
     return [entries[index] for index in sorted(heapq.nsmallest(limit, range(len(entries)), rank))]
 
 
+def _settle_references(
+    chosen: Sequence[Entry], listing: Listing, root: Path, layout: Layout
+) -> None:
+    """Read those that are in files of their own, and note those that are missing."""
+    entries = listing.entries
+    transcripts = TranscriptFiles(listing, root, layout)
+    if any(entry.text for entry in entries):
+        transcripts.read_named(chosen)
+    elif layout.columns.get("text", "") is not None:
+        has_column = any(entry.text is not None for entry in entries)
+        looked_for = transcripts.read_beside(chosen)
+        if not has_column and "text" not in layout.columns:
+            listing.problems += checks.overlooked_text(entries, has_files=bool(looked_for))
+        entries = looked_for or entries
+    listing.problems += checks.missing_references(entries)
+
+
 def _samples(
     entries: Sequence[Entry], listing: Listing, root: Path, description: Description
 ) -> tuple[Sample, ...]:
-    if listing.fetch_audio:
-        listing.fetch_audio(entries)
     samples = []
     declared = description.language or listing.language
     among_japanese = is_mostly_japanese(listing.entries)
@@ -126,21 +148,24 @@ def _samples(
         written = unspaced_language(entry.text or "", among_japanese=among_japanese)
         language = entry.language or declared or written or "en"
         with listing.noting_mistakes(entry.origin):
-            samples.append(_sample(entry, root, language, description.speaker_labels))
+            samples.append(_sample(entry, _audio(entry, root, listing), language, description))
     return tuple(samples)
 
 
-def _sample(entry: Entry, root: Path, language: str, has_speaker_labels: bool) -> Sample:
-    audio = find_audio(root, entry.audio)
-    if audio is None:
-        if "://" in entry.audio:
-            raise RowError("the audio is a URL, and those are not fetched. Name a file instead")
-        raise RowError(f"the audio file {shown(root / entry.audio)!r} does not exist")
+def _audio(entry: Entry, root: Path, listing: Listing) -> Path:
+    if audio := find_audio(root, entry.audio):
+        return audio
+    if "://" in entry.audio:
+        raise RowError("the audio is a URL, and those are not fetched. Name a file instead")
+    raise RowError(listing.files.missing("audio", root / entry.audio))
+
+
+def _sample(entry: Entry, audio: Path, language: str, description: Description) -> Sample:
     if any(character < " " for character in entry.id):
         raise RowError(f"the id {quoted(entry.id)} holds a control character")
     fields = as_field(entry.fields)
     text = entry.text
-    if text is not None and has_speaker_labels:
+    if text is not None and description.speaker_labels:
         speaker = next((value for name, value in fields.items() if name.lower() == "speaker"), "")
         text = without_speaker_labels(text, str(speaker or ""))
     return Sample(

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pytest_stt.datasets.audio_paths import names_audio
+from pytest_stt.datasets.files import is_hidden
 from pytest_stt.datasets.listing import Layout, Listing
 from pytest_stt.datasets.readers import audio_folder, json_manifest, kaldi, librispeech, stm, table
 from pytest_stt.errors import SetupError
@@ -132,8 +133,3 @@ def _files_under(folder: Path) -> list[str]:
             else:
                 names.append(prefix + name)
     return sorted(names)
-
-
-def is_hidden(name: str) -> bool:
-    """Such as the `._call.wav` and `__MACOSX` that an archive from a Mac leaves."""
-    return name.startswith((".", "__MACOSX", "__pycache__", "~$"))

@@ -30,6 +30,8 @@ class HubServer(ThreadingHTTPServer):
         self.repositories = {}
         self.gated = set()
         self.is_down = False
+        self.lacks = set()
+        """Calls, and keys of a repository's info, that a mirror may leave out."""
 
     def publish(self, name, files, branch="main", **card):
         revision = Revision(files, card)
@@ -42,7 +44,7 @@ class _Handler(BaseHTTPRequestHandler):
         path = urlsplit(self.path).path
         if self.server.is_down:
             self.close_connection = True
-        elif call := _API.fullmatch(path):
+        elif (call := _API.fullmatch(path)) and call[2] not in self.server.lacks:
             if revision := self._revision(call[1], call[3] or "main"):
                 self._answer(200, json.dumps(self._api(call, revision)).encode())
         elif call := _FILE.fullmatch(path):
@@ -74,12 +76,13 @@ class _Handler(BaseHTTPRequestHandler):
                 if name.startswith(unquote(call[4] or ""))
             ]
         siblings = [{"rfilename": name, "size": size} for name, size in sizes.items()]
-        return {
+        info = {
             "id": call[1],
             "sha": revision.commit,
             "siblings": siblings,
             "cardData": revision.card,
         }
+        return {key: value for key, value in info.items() if key not in self.server.lacks}
 
     def _file(self, revision, name):
         if name not in revision.files:

@@ -18,7 +18,26 @@ def test_a_good_set_is_summed_up(write, capsys):
         "  lengths     shortest 0.5 s, median 1.0 s, p90 3.0 s, longest 3.0 s",
         "  formats     wav 8 kHz 1 ch (3)",
         "  references  3, of which 1 empty (scored as silence)",
-        "  fields      accent",
+        "  fields      accent: x (1); no value in 2",
+        "  problems    none",
+    ]
+
+
+def test_what_would_surprise_in_the_results_is_noted(write, capsys):
+    rows = [
+        {"audio": "a.wav", "text": "[no answer] [music]", "accent": "British", "tags": ["x", "y"]},
+        {"audio": "b.wav", "text": "two", "accent": "british", "tags": ["x"]},
+        {"audio": "c.wav", "text": "three", "accent": "british", "tags": list("abcde")},
+    ]
+    write({"calls.jsonl": jsonl(*rows), "a.wav": wav(1), "b.wav": wav(1), "c.wav": wav(6)})
+    assert main(["datasets", "calls.jsonl"]) == 0
+    assert capsys.readouterr().out.splitlines()[7:] == [
+        "  fields      accent: british (2), British (1)",
+        "              tags: x (2), y (1), a (1), b (1), c (1), d (1) and 1 more",
+        "  notes       accent: British and british differ only in letter case, "
+        "and are separate slices",
+        "              bracketed text that is scored as speech by default: [no answer] (1)",
+        "              c.wav carries 75% of the WER, which is weighted by duration",
         "  problems    none",
     ]
 

@@ -1,5 +1,6 @@
 """The real loading code and the real huggingface_hub, against a stand-in on loopback."""
 
+import json
 import multiprocessing
 import random
 import threading
@@ -102,6 +103,54 @@ def test_audio_folders(hub, fetch, name, files, sample_id):
     hub.publish(f"acme/{name}", AUDIO | files)
     assert contents(fetch(f"hf://acme/{name}")) == [(sample_id, "two", "B")]
     assert contents(fetch(f"hf://acme/{name}:train"))[0][1:] == ("one", "A")
+
+
+@pytest.mark.parametrize("table", ["file_name\na.wav", "file_name,text\na.wav,a.txt"])
+def test_transcript_files_are_downloaded(hub, fetch, table):
+    files = {"test/metadata.csv": table, "test/a.wav": "A", "test/a.txt": "one"}
+    hub.publish("acme/files", files)
+    assert contents(fetch("hf://acme/files")) == [("a.wav", "one", "A")]
+
+
+def test_a_text_cannot_name_a_file_outside_the_repository(hub, fetch, tmp_path):
+    (tmp_path / "mine.txt").write_text("private")
+    rows = [{"audio": packed(b"A"), "text": str(tmp_path / "mine.txt")}]
+    hub.publish("acme/prying", {"test.parquet": parquet(rows)})
+    dataset = fetch("hf://acme/prying")
+    assert "mine.txt' does not exist" in dataset.problems[0]
+    assert "private" not in [sample.text for sample in dataset.samples]
+
+
+@pytest.mark.parametrize("lacks", [{"siblings"}, {"cardData"}, {"tree", "paths-info"}], ids=min)
+def test_a_mirror_that_leaves_things_out(hub, fetch, monkeypatch, lacks):
+    monkeypatch.setattr(hub, "lacks", lacks)
+    name = f"acme/without-{min(lacks)}"
+    card = {"language": "de", "configs": [{"config_name": "calls", "data_files": "x/*"}]}
+    sound = random.Random(0).randbytes(33 << 20) if "tree" in lacks else b"A"
+    files = {
+        "README.md": f"---\n{json.dumps(card)}\n---\nAbout",
+        "x/0.parquet": parquet([{"audio": packed(sound), "text": "eins"}]),
+        "y/0.parquet": shard("other"),
+    }
+    revision = hub.publish(name, files, **card)
+    dataset = fetch(f"hf://{name}/calls", limit=5)
+    assert (dataset.revision, dataset.problems) == (revision.commit, ())
+    assert [(s.text, s.language, s.audio.stat().st_size) for s in dataset.samples] == [
+        ("eins", "de", len(sound))
+    ]
+
+
+@pytest.mark.parametrize("form", ["{}/{}/0000.parquet", "data/{}/{}-0.parquet"])
+def test_configs_that_only_folders_declare(hub, fetch, form):
+    parts = [(config, split) for config in ("de", "en") for split in ("train", "test")]
+    hub.publish("acme/folders", {form.format(*part): shard(" ".join(part)) for part in parts})
+    assert [sample.text for sample in fetch("hf://acme/folders/de").samples] == ["de test"]
+
+
+def test_the_configs_of_a_parquet_copy_are_never_mixed(hub, fetch):
+    hub.publish("acme/copy", {f"{config}/test/0000.parquet": shard(config) for config in "ab"})
+    with pytest.raises(SetupError, match="has several configs"):
+        fetch("hf://acme/copy")
 
 
 def test_a_recordings_name_makes_no_split(hub, fetch):

@@ -1,5 +1,9 @@
+import os
+import time
+
 import pytest
 
+from pytest_stt.audio.store import Store
 from pytest_stt.datasets import load_dataset
 from pytest_stt.errors import SetupError
 from tests.datasets.rows import jsonl, packed, parquet
@@ -166,6 +170,19 @@ def test_changed_parquet_is_unpacked_again(load):
     for sound in (b"old", b"newer"):
         (sample,) = load({"s.parquet": parquet([{"audio": packed(sound), "text": "x"}])}).samples
         assert (sample.id, sample.audio.read_bytes()) == ("s+1", sound)
+
+
+def test_unpacked_audio_that_lay_unused_for_a_week_is_pruned(load, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTEST_STT_CACHE", str(tmp_path / "cache"))
+    files = {f"{n}.parquet": parquet([{"audio": packed(n.encode()), "text": n}]) for n in "ab"}
+    load(files)
+    used, unused = (load({}, name).samples[0].audio for name in files)
+    for path in (tmp_path / "cache").rglob("*"):
+        os.utime(path, (time.time() - 8 * 24 * 3600,) * 2)
+    load({}, "a.parquet")
+    Store().prune()
+    assert (used.exists(), unused.exists()) == (True, False)
+    assert load({}, "b.parquet").samples[0].audio.read_bytes() == b"b"
 
 
 @pytest.mark.parametrize("audio", ["a.wav", packed(None, "a.wav")])

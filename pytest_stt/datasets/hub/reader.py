@@ -2,15 +2,17 @@
 
 import os
 import posixpath
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from pytest_stt.datasets import local
 from pytest_stt.datasets.audio_paths import audio_root, find_audio, names_audio
 from pytest_stt.datasets.cells import quoted
+from pytest_stt.datasets.files import Files, is_hidden
 from pytest_stt.datasets.hub.address import Address
 from pytest_stt.datasets.hub.repository import Repository, look_up
 from pytest_stt.datasets.hub.splits import choose_config, split_files
@@ -35,17 +37,48 @@ def read_address(address: Address, layout: Layout, *, limited: bool) -> Listing:
     if address.manifest:
         config, files = {}, [address.manifest]
     else:
-        config = choose_config(address, repository.card)
-        files = split_files(address, config, list(filter(_is_data, repository.sizes)))
+        names = list(filter(_is_data, repository.sizes))
+        config = choose_config(address, repository.card, names)
+        files = split_files(address, config, names)
     listing = _read_files(repository, files, layout, limited)
+    listing.files = _RepositoryFiles(repository)
     listing.revision = repository.commit
     listing.language = _declared_language(repository.card, config)
     return listing
 
 
+class _RepositoryFiles(Files):
+    """Only what the repository holds: a stranger's rows name no file of ours."""
+
+    def __init__(self, repository: Repository) -> None:
+        super().__init__()
+        self._repository = repository
+        folder = repository.folder
+        self.names = {str(folder / name): name for name in repository.sizes}
+
+    def exists(self, path: Path) -> bool:
+        return os.path.normpath(path) in self.names
+
+    def fetch(self, paths: Sequence[Path]) -> None:
+        self._repository.download([self.names[os.path.normpath(path)] for path in paths])
+
+    def _list(self, folder: Path) -> list[str]:
+        return list(self._inside.get(str(folder), ()))
+
+    @cached_property
+    def _inside(self) -> dict[str, set[str]]:
+        inside: dict[str, set[str]] = defaultdict(set)
+        for path in self.names:
+            parent, name = os.path.split(path)
+            while name and name not in inside[parent]:
+                inside[parent].add(name)
+                parent, name = os.path.split(parent)
+        return inside
+
+
 def _is_data(name: str) -> bool:
     parts = name.split("/")
-    return parts[-1] not in _ABOUT_THE_REPOSITORY and not any(map(local.is_hidden, parts))
+    return parts[-1] not in _ABOUT_THE_REPOSITORY and not any(map(is_hidden, parts))
 
 
 def _read_files(repository: Repository, files: list[str], layout: Layout, limited: bool) -> Listing:
@@ -103,22 +136,22 @@ def _read_parquet(
 def _joined(
     parts: Sequence[Listing], repository: Repository, only: set[str] | None = None
 ) -> Listing:
-    """One listing whose audio is all in the repository: a stranger's rows name no file of ours."""
-    folder = repository.folder
-    names = {str(folder / name): name for name in repository.sizes}
-
-    def exists(path: Path) -> bool:
-        return os.path.normpath(path) in names
+    """One listing whose audio is all in the repository."""
+    folder, files = repository.folder, _RepositoryFiles(repository)
 
     def fetch_audio(entries: Sequence[Entry]) -> None:
-        repository.download([names[entry.audio] for entry in entries])
+        files.fetch([Path(entry.audio) for entry in entries])
 
-    listing = Listing(folder, fetch_audio=fetch_audio)
+    listing = Listing(
+        parts[0].folder if len(parts) == 1 else folder,
+        fetch_audio=fetch_audio,
+        has_read_transcripts=parts[0].has_read_transcripts,
+    )
     for part in parts:
         listing.problems += part.problems
-        root = audio_root(part.entries, part.folder, folder, exists)
+        root = audio_root(part.entries, part.folder, folder, files.exists)
         for entry in part.entries:
-            path = find_audio(root, entry.audio, exists)
+            path = find_audio(root, entry.audio, files.exists)
             if path is None:
                 listing.problems.append(
                     f"{entry.origin}: {quoted(entry.audio)} is not in the repository"
@@ -127,7 +160,7 @@ def _joined(
             if len(parts) > 1 and entry.id.startswith(entry.audio):
                 entry.id = (part.folder.relative_to(folder) / entry.id).as_posix()
             entry.audio = os.path.normpath(path)
-            if only is None or names[entry.audio] in only:
+            if only is None or files.names[entry.audio] in only:
                 listing.entries.append(entry)
     return listing
 

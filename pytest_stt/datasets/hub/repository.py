@@ -3,13 +3,15 @@
 import json
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import IO, Any, cast
 
 import huggingface_hub as hub
+import yaml
 from huggingface_hub import constants, errors
+from huggingface_hub.hf_api import RepoFile
 from huggingface_hub.utils import tqdm  # type: ignore[attr-defined]
 
 from pytest_stt.datasets.hub.address import Address
@@ -54,12 +56,14 @@ class Repository:
 
     def open(self, name: str) -> IO[bytes]:
         """A file of which only the parts that are read get downloaded."""
-        if (self.folder / name).exists():
-            return (self.folder / name).open("rb")
-        path = f"datasets/{self.name}@{self.commit}/{name}"
-        with _explaining(self.name):
-            files = hub.HfFileSystem(endpoint=constants.ENDPOINT)
-            return cast("IO[bytes]", files.open(path, "rb", cache_type="none"))
+        if not (self.folder / name).exists():
+            path = f"datasets/{self.name}@{self.commit}/{name}"
+            # A mirror may lack the calls that this needs. The download explains any other fault.
+            with suppress(Exception):
+                files = hub.HfFileSystem(endpoint=constants.ENDPOINT)
+                return cast("IO[bytes]", files.open(path, "rb", cache_type="none"))
+            self.download([name])
+        return (self.folder / name).open("rb")
 
 
 def look_up(address: Address) -> Repository:
@@ -71,7 +75,7 @@ def look_up(address: Address) -> Repository:
         try:
             info = hub.HfApi().dataset_info(
                 address.repository,
-                revision=address.revision,
+                revision=address.revision or constants.DEFAULT_REVISION,
                 files_metadata=True,
                 timeout=_ANSWER_SECONDS,
             )
@@ -80,14 +84,31 @@ def look_up(address: Address) -> Repository:
             if refused or not remembered.exists():
                 raise
             return Repository(**json.loads(remembered.read_bytes()))
-    repository = Repository(
-        address.repository,
-        str(info.sha),
-        {file.rfilename: file.size for file in info.siblings or []},
-        {key: info.card_data.get(key) for key in _CARD_KEYS} if info.card_data else {},
-    )
+        if not info.sha:
+            raise ValueError("its answer names no commit")
+        repository = Repository(address.repository, info.sha, _sizes(address.repository, info), {})
+    card = info.card_data or _card_in_readme(repository)
+    repository = replace(repository, card={key: card.get(key) for key in _CARD_KEYS})
     store(remembered, json.dumps(asdict(repository), default=str).encode())
     return repository
+
+
+def _sizes(name: str, info: hub.DatasetInfo) -> dict[str, int | None]:
+    if info.siblings:
+        return {file.rfilename: file.size for file in info.siblings}
+    tree = hub.HfApi().list_repo_tree(name, recursive=True, revision=info.sha, repo_type="dataset")
+    return {file.path: file.size for file in tree if isinstance(file, RepoFile)}
+
+
+def _card_in_readme(repository: Repository) -> dict[str, Any]:
+    """A mirror may leave the card out of its answer, and configs and language with it."""
+    if "README.md" not in repository.sizes:
+        return {}
+    repository.download(["README.md"])
+    try:
+        return hub.metadata_load(repository.folder / "README.md") or {}
+    except (ValueError, yaml.YAMLError):
+        raise SetupError(f"hf://{repository.name}: its README.md has a broken card") from None
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from pytest_stt.datasets.hub.address import Address
 from pytest_stt.errors import SetupError
 
 _SHARDED = re.compile(r"data/([\w.]+)-\d{5}-of-\d{5}[^/]*")
+_CONVERTED = re.compile(r"(?P<folder>(?P<config>[^/]+)/(?P<split>[^/]+))/\d{4}\.parquet")
 _KEYWORDS = {
     "train": "train|training",
     "validation": "validation|valid|dev|val",
@@ -20,12 +21,32 @@ _KEYWORDS = {
 }
 
 
-def choose_config(address: Address, card: dict[str, Any]) -> dict[str, Any]:
+def choose_config(address: Address, card: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
     """The card's entry for the config. A repository without any has the one called `default`."""
     listed = [config for config in _as_list(card.get("configs")) if isinstance(config, dict)]
+    listed = listed or _converted_configs(names) or _folder_config(address.config, names)
     configs = {str(config.get("config_name", "default")): config for config in listed or [{}]}
     default = next((name for name, config in configs.items() if config.get("default")), "default")
     return configs[_choose("config", address.config, default, configs, address, "/CONFIG")]
+
+
+def _converted_configs(names: Sequence[str]) -> list[dict[str, Any]]:
+    """The Hub's Parquet copies have no card, and are laid out as `CONFIG/SPLIT/0000.parquet`."""
+    shards = [_CONVERTED.fullmatch(name) for name in names if name.endswith(".parquet")]
+    configs: dict[str, dict[str, str]] = defaultdict(dict)
+    for shard in shards:
+        if not shard:
+            return []
+        configs[shard["config"]][shard["split"]] = f"{shard['folder']}/*.parquet"
+    return [{"config_name": name, "data_files": splits} for name, splits in configs.items()]
+
+
+def _folder_config(wanted: str | None, names: Sequence[str]) -> list[dict[str, Any]]:
+    """Where the card declares none, a config that is asked for may be a folder."""
+    for folder in (wanted, f"data/{wanted}") if wanted else ():
+        if any(name.startswith(f"{folder}/") for name in names):
+            return [{"config_name": wanted, "data_dir": folder}]
+    return []
 
 
 def split_files(address: Address, config: dict[str, Any], names: Sequence[str]) -> list[str]:

@@ -4,13 +4,14 @@ import posixpath
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from pytest_stt.datasets.audio_paths import names_audio
+from pytest_stt.datasets.files import caseless
 from pytest_stt.datasets.listing import Entry, Layout, Listing, RowError
 from pytest_stt.datasets.readers.subtitles import read_cues
-from pytest_stt.text_files import read_text, shown
+from pytest_stt.text_files import shown
 
 # Where a recording has several, the first of these is its reference.
 TRANSCRIPT_SUFFIXES = (".txt", ".lab", ".srt", ".vtt")
@@ -27,35 +28,43 @@ def names_transcript(name: str) -> bool:
 def pair(names: Sequence[str]) -> dict[str, list[str]]:
     """For each audio file, the transcripts that carry its name."""
     pairs: dict[str, list[str]] = {name: [] for name in names if names_audio(name)}
-    beside, anywhere = defaultdict(list), defaultdict(list)
-    for audio in pairs:
-        beside[_stem(audio)].append(audio)
-        beside[_comparable(audio)].append(audio)  # call.wav.txt
-        anywhere[posixpath.basename(_stem(audio))].append(audio)
-    elsewhere = []
-    for name in filter(names_transcript, names):
-        stem = _stem(name)
-        owners = beside.get(stem) or beside.get(_LANGUAGE_SUFFIX.sub("", stem), [])  # call.en.vtt
-        for audio in owners:
-            pairs[audio].append(name)
-        if not owners:
-            elsewhere.append(name)
-    # A folder of transcripts next to the audio's, where the name alone leaves no doubt.
-    alone = {audio for audio, transcripts in pairs.items() if not transcripts}
-    for name in elsewhere:
-        owners = anywhere.get(posixpath.basename(_stem(name)), [])
-        if len(owners) == 1 and owners[0] in alone:
-            pairs[owners[0]].append(name)
+    left = list(filter(names_transcript, names))
+    # From the surest match to the least. Windows and macOS pay no heed to letter case, and
+    # transcripts may have a folder of their own.
+    for key in (_comparable, caseless, _caseless_base_name):
+        if left:
+            left = _pair_by(key, left, pairs)
     return pairs
+
+
+def _pair_by(key: Callable[[str], str], left: list[str], pairs: dict[str, list[str]]) -> list[str]:
+    """Give transcripts to the audio that has none yet, and return those that are still left."""
+    by_name = defaultdict(list)
+    for audio in pairs:
+        by_name[_stem(key(audio))].append(audio)
+        by_name[key(audio)].append(audio)  # call.wav.txt
+    alone = {audio for audio, transcripts in pairs.items() if not transcripts}
+    unpaired = []
+    for name in left:
+        stem = _stem(key(name))
+        owners = by_name.get(stem) or by_name.get(_LANGUAGE_SUFFIX.sub("", stem), [])  # call.en.vtt
+        if owners and (key is _comparable or (len(owners) == 1 and owners[0] in alone)):
+            for audio in owners:
+                pairs[audio].append(name)
+        else:
+            unpaired.append(name)
+    return unpaired
 
 
 def read(folder: Path, names: Sequence[str], layout: Layout) -> Listing:
     """`names` are the files under `folder`."""
-    listing, pairs = Listing(folder), pair(names)
+    listing, pairs = Listing(folder, has_read_transcripts=True), pair(names)
+    if layout.transcript_encoding:
+        layout = layout.of_transcripts()
     for audio, transcripts in pairs.items():
         origin = shown(folder / audio)
         with listing.noting_mistakes(origin):
-            text = _transcript(folder / _preferred(transcripts), layout) if transcripts else None
+            text = read_transcript(folder / preferred(transcripts), layout) if transcripts else None
             listing.entries.append(Entry(origin, audio, audio, text))
     paired = {name for transcripts in pairs.values() for name in transcripts}
     listing.problems += [
@@ -66,7 +75,7 @@ def read(folder: Path, names: Sequence[str], layout: Layout) -> Listing:
     return listing
 
 
-def _preferred(transcripts: list[str]) -> str:
+def preferred(transcripts: list[str]) -> str:
     first, *others = sorted(transcripts, key=_rank)
     if others and _rank(others[0]) == _rank(first):
         raise RowError(f"{first} and {others[0]} could each be its transcript")
@@ -78,15 +87,19 @@ def _rank(name: str) -> tuple[bool, int]:
     return _LANGUAGE_SUFFIX.search(stem) is not None, TRANSCRIPT_SUFFIXES.index(suffix)
 
 
-def _transcript(path: Path, layout: Layout) -> str:
+def read_transcript(path: Path, layout: Layout) -> str:
     if path.suffix.lower() in (".srt", ".vtt"):
         return "\n".join(filter(None, read_cues(path, layout)))
-    return read_text(path, encoding=layout.encoding)
+    return layout.read_text(path)
 
 
 def _stem(name: str) -> str:
-    return posixpath.splitext(_comparable(name))[0]
+    return posixpath.splitext(name)[0]
 
 
 def _comparable(name: str) -> str:
     return unicodedata.normalize("NFC", name)
+
+
+def _caseless_base_name(name: str) -> str:
+    return caseless(posixpath.basename(name))

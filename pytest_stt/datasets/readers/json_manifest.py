@@ -11,7 +11,7 @@ from pytest_stt.datasets.cells import quoted
 from pytest_stt.datasets.columns import add_row, find_columns, missing_column, roles_among
 from pytest_stt.datasets.listing import Layout, Listing, RowError
 from pytest_stt.errors import SetupError
-from pytest_stt.text_files import numbered_lines, read_text, shown
+from pytest_stt.text_files import numbered_lines, shown
 
 _BETWEEN_VALUES = re.compile(r"(?:[\s,]+|//.*)*+")
 
@@ -47,7 +47,7 @@ _DECODER = json.JSONDecoder(
 
 
 def read(path: Path, layout: Layout) -> Listing:
-    text = read_text(path, encoding=layout.encoding)
+    text = layout.read_text(path)
     listing, name = Listing(path.parent), shown(path)
     known: dict[tuple[str, ...], dict[str, str]] = {}
     rows = _lines(text, path) if _is_a_value_a_line(text, path) else _document(text, name, layout)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pytest_stt.datasets.cells import quoted
 from pytest_stt.datasets.listing import Layout, Listing
-from pytest_stt.text_files import numbered_lines, read_text, shown
+from pytest_stt.text_files import numbered_lines, shown
 
 
 class Line(NamedTuple):
@@ -17,7 +17,7 @@ def read_keyed(path: Path, layout: Layout, listing: Listing) -> dict[str, Line]:
     """Each id's line. A repeated id is added to the listing's problems."""
     lines: dict[str, Line] = {}
     name = shown(path)
-    for number, line in numbered_lines(read_text(path, encoding=layout.encoding), path):
+    for number, line in numbered_lines(layout.read_text(path), path):
         if not line.strip():
             continue
         key, *value = line.strip().split(maxsplit=1)

@@ -1,6 +1,5 @@
 """Parquet, with the audio's bytes inside as Hugging Face stores them, or with paths to it."""
 
-import hashlib
 import json
 import posixpath
 from collections import defaultdict
@@ -16,7 +15,7 @@ import pyarrow.parquet as pq
 from pytest_stt.datasets.audio_paths import names_audio
 from pytest_stt.datasets.columns import add_row, require_columns
 from pytest_stt.datasets.listing import Entry, Layout, Listing, RowError
-from pytest_stt.datasets.storage import kept_path, store
+from pytest_stt.datasets.storage import reuse, store, unpacked_path
 from pytest_stt.errors import SetupError
 from pytest_stt.text_files import shown
 
@@ -30,10 +29,6 @@ class Shard:
     version: str
     """Changes whenever the content does."""
     open: Callable[[], IO[bytes]]
-
-    @property
-    def cache(self) -> Path:
-        return kept_path(self.version)
 
 
 def local_shard(path: Path) -> Shard:
@@ -80,8 +75,8 @@ def _opened(shard: Shard) -> Iterator[Any]:
 
 def _index(shard: Shard) -> Any:
     """The table without its audio. A column of audio holds only each file's name."""
-    cached = shard.cache / "index.parquet"
-    if cached.exists():
+    cached = unpacked_path(shard.version, ".parquet")
+    if reuse(cached):
         return pq.read_table(cached)
     with _opened(shard) as file:
         schema = file.schema_arrow
@@ -176,13 +171,12 @@ def _rows(table: Any) -> Iterator[dict[str, Any]]:
 def _unpack(entries: Sequence[Entry], places: dict[str, tuple[Shard, int]], packed: str) -> None:
     """Point each entry at a file of its audio, reading only the row groups that hold one."""
     wanted: dict[Shard, dict[int, Path]] = defaultdict(dict)
-    column = hashlib.sha256(packed.encode()).hexdigest()[:8]
     for entry in entries:
         shard, index = places[entry.origin]
         suffix = Path(entry.audio).suffix if names_audio(entry.audio) else ""
-        path = shard.cache / f"{column}-{index}{suffix}"
+        path = unpacked_path(f"{shard.version} {packed} {index}", suffix)
         entry.audio = str(path)
-        if not path.exists():
+        if not reuse(path):
             wanted[shard][index] = path
     for shard, paths in wanted.items():
         with _opened(shard) as file:

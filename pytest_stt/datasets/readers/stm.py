@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pytest_stt.datasets.cells import as_seconds, checked_end
 from pytest_stt.datasets.listing import Entry, Layout, Listing, RowError, default_id
-from pytest_stt.text_files import numbered_lines, read_text, shown
+from pytest_stt.text_files import numbered_lines, shown
 
 _CHANNELS = {"1": 0, "a": 0, "2": 1, "b": 1}
 _LABELS = re.compile(r"<([^<>\s]*)>(?:\s+|$)")
@@ -22,7 +22,7 @@ def read(paths: Sequence[Path], layout: Layout) -> Listing:
     speakers: dict[str, str] = {}
     for path in paths:
         name = shown(path)
-        for number, line in numbered_lines(read_text(path, encoding=layout.encoding), path):
+        for number, line in numbered_lines(layout.read_text(path), path):
             with listing.noting_mistakes(f"{name}:{number}"):
                 if entry := _segment(line.strip(), f"{name}:{number}"):
                     speaker = entry.fields["speaker"]

@@ -9,7 +9,7 @@ from pathlib import Path
 from pytest_stt.datasets.cells import quoted
 from pytest_stt.datasets.listing import Layout
 from pytest_stt.errors import SetupError
-from pytest_stt.text_files import numbered_lines, read_text, shown
+from pytest_stt.text_files import numbered_lines, shown
 
 _TIMING = re.compile(r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[.,](\d{1,3}))?\s*-->\s*\d+:\d\d?")
 _NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
@@ -31,7 +31,7 @@ class _Cue:
 
 def read_cues(path: Path, layout: Layout) -> list[str]:
     """Each cue's text, in the order of their times."""
-    text = read_text(path, encoding=layout.encoding)
+    text = layout.read_text(path)
     cues = [cue for block in _blocks(text, path) for cue in _cues(block, path)]
     cues.sort(key=lambda cue: cue.start)
     # YouTube's captions roll: each cue shows the line before again, without its word times.

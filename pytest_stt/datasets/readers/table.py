@@ -13,7 +13,7 @@ from pytest_stt.datasets.cells import quoted
 from pytest_stt.datasets.columns import add_row, require_columns, roles_among
 from pytest_stt.datasets.listing import Layout, Listing, RowError
 from pytest_stt.errors import SetupError
-from pytest_stt.text_files import MOST_LINE_CHARACTERS, numbered_lines, read_text, shown
+from pytest_stt.text_files import MOST_LINE_CHARACTERS, numbered_lines, shown
 
 _SEPARATORS = "\t,;|"
 _LINES_SEARCHED_FOR_HEADER = 20
@@ -39,7 +39,7 @@ class _Header:
 
 
 def read(path: Path, layout: Layout) -> Listing:
-    lines = [line for _, line in numbered_lines(read_text(path, encoding=layout.encoding), path)]
+    lines = [line for _, line in numbered_lines(layout.read_text(path), path)]
     listing, name = Listing(path.parent), shown(path)
     if not any(map(str.strip, lines)):
         return listing
