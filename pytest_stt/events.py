@@ -2,9 +2,19 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 Message = str | bytes
 """A WebSocket message: text or binary."""
+
+_LARGEST_AMOUNT = 1e12
+
+
+def _amount(value: Any) -> float | None:
+    try:
+        return float(value) if value is not None and 0 <= float(value) < _LARGEST_AMOUNT else None
+    except (TypeError, ValueError, OverflowError):
+        return None
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +26,14 @@ class Usage:
     processing_seconds: float | None = None
     tokens: Mapping[str, int] = field(default_factory=dict)
     """Disjoint counts of `audio_input`, `text_input`, `input` (unsplit), `output`, `reasoning`."""
+
+    def __post_init__(self) -> None:
+        # An odd figure is no reason to lose a transcript, so it counts as not reported.
+        for name in ("audio_seconds", "session_seconds", "processing_seconds"):
+            object.__setattr__(self, name, _amount(getattr(self, name)))
+        counts = {kind: _amount(count) for kind, count in self.tokens.items()}
+        known = {kind: int(count) for kind, count in counts.items() if count is not None}
+        object.__setattr__(self, "tokens", known if len(known) == len(counts) else {})
 
     def __add__(self, other: "Usage") -> "Usage":
         def total(a: float | None, b: float | None) -> float | None:
@@ -47,6 +65,10 @@ class Transcript(_Text):
     usage: Usage = field(default_factory=Usage)
     last_word_end: float | None = None
     """Seconds into the clip, where the reply has word times. It helps to spot truncation."""
+
+    def __post_init__(self) -> None:
+        _Text.__post_init__(self)
+        object.__setattr__(self, "last_word_end", _amount(self.last_word_end))
 
 
 @dataclass(frozen=True, slots=True)

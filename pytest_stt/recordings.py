@@ -90,13 +90,15 @@ class Recording:
     cut_seconds: float | None = None
     """The longest piece allowed, where the sample was cut."""
     concurrency: int = 1
+    unfinished: bool = False
+    """The run stopped in the middle of this sample, so only the cost counts."""
 
     @property
     def cell(self) -> Cell:
         return Cell(self.provider, self.mode, self.dataset, self.id)
 
     def replacing(self, earlier: "Recording | None") -> "Recording":
-        """This recording in place of one that failed, which was paid for all the same."""
+        """This recording in place of one that came to nothing, and was paid for all the same."""
         if earlier is None or self.cost is None:
             return self
         return replace(self, cost=self.cost + (earlier.cost or 0.0))

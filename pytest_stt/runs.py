@@ -99,7 +99,7 @@ class RunFolder:
             raise SetupError(f"{shown(path)}: the run's plan is missing or damaged") from None
 
     def recordings(self) -> dict[Cell, Recording]:
-        return read_journal(self.journal)
+        return {cell: r for cell, r in read_journal(self.journal).items() if not r.unfinished}
 
     def audio_sources(self) -> dict[tuple[str, str], Sample]:
         """The samples, for their `audio`, `offset` and `end`, by dataset and id."""

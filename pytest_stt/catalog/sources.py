@@ -54,7 +54,7 @@ def provider_names(root: Path) -> list[str]:
 
 def _candidates(spec: str, root: Path, folder: Path, beside: bool) -> Iterator[Source]:
     if spec.lower().endswith(_SUFFIXES) or "/" in spec or os.sep in spec:
-        yield _read(folder / Path(spec).expanduser())
+        yield _read(folder / os.path.expanduser(spec))  # noqa: PTH111
     elif names_object(spec):
         yield _from_code(spec, spec)
     else:

@@ -29,7 +29,8 @@ def expected_cost(lane: Lane, seconds: float) -> float | None:
 def billed_cost(lane: Lane, usages: Iterable[Usage]) -> float | None:
     costs = [request_cost(lane.settings.price, usage) for usage in usages]
     known = [cost for cost in costs if cost is not None]
-    return sum(known, 0.0) if lane.settings.price and len(known) == len(costs) else None
+    # The last is the answer's. A failed attempt before it has no tokens to count.
+    return sum(known, 0.0) if lane.settings.price and None not in costs[-1:] else None
 
 
 class Ledger:
@@ -52,7 +53,8 @@ class Purse:
 
     @asynccontextmanager
     async def paying(self, seconds: float, tally: Tally) -> AsyncIterator[None]:
-        ledger = self._ledger
+        """Around one attempt, since a retry is billed again."""
+        ledger, earlier = self._ledger, len(tally.billed)
         async with AsyncExitStack() as alone:
             # Where only a reply tells the cost, one request goes first and the rest learn from it.
             if self._rate_unknown:
@@ -67,18 +69,19 @@ class Purse:
                 yield
             finally:
                 ledger.reserved -= likely
-                if tally.billed:
-                    self._rate_unknown = False
-                    cost = billed_cost(self._lane, tally.billed)
+                if billed := tally.billed[earlier:]:
+                    cost = billed_cost(self._lane, billed)
                     ledger.spent += likely if cost is None else cost
                     if cost is not None:
                         self._dollars, self._seconds = self._dollars + cost, self._seconds + seconds
+            self._rate_unknown = False
 
     def _likely_cost(self, seconds: float) -> float:
         if (cost := expected_cost(self._lane, seconds)) is not None:
             return cost
         if self._seconds:
             return self._dollars * seconds / self._seconds
-        if self._lane.settings.price and self._ledger.explicit and not self._rate_unknown:
-            raise OverBudgetError("its replies hold no usage to price, so no budget can be kept")
+        can_bill = self._lane.hosted or self._lane.settings.price
+        if can_bill and self._ledger.explicit and not self._rate_unknown:
+            raise OverBudgetError("it has no price or usage to count, so no budget can be kept")
         return 0.0

@@ -17,14 +17,14 @@ class Service:
     A message with no id is an event for `on_event`, with the time that it arrived.
     """
 
-    def __init__(self, module: str, title: str) -> None:
+    def __init__(self, module: str, title: str, *, own_group: bool = False) -> None:
         self.alive = True
         self.on_event: Callable[[Any, float], None] = lambda event, at: None
         self._title = title
         self._loop = asyncio.get_running_loop()
         self._ids = itertools.count()
         self._waiting: dict[int, asyncio.Future[Any]] = {}
-        self._child = Child(module)
+        self._child = Child(module, own_group=own_group)
         self._child.listen(
             lambda message: self._on_loop(self._receive, *message, now()),
             lambda: self._on_loop(self._ended, self._child.stop(grace=1.0)),

@@ -82,7 +82,3 @@ def main() -> None:
         parent.send(Notice(f"pytest-stt itself failed:\n{traceback.format_exc()}", stops=True))
     parent.hang_up(wait=0.3)
     leave()
-
-
-if __name__ == "__main__":
-    main()

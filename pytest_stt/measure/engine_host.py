@@ -136,7 +136,3 @@ def main() -> None:
     sys.setswitchinterval(0.0005)
     while True:
         host.serve(*requests.get())
-
-
-if __name__ == "__main__":
-    main()

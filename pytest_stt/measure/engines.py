@@ -67,7 +67,7 @@ class Engines:
         return host.alive and host not in self._retired and self._calls[host] < self._calls_at_once
 
     async def _load(self) -> Service:
-        host = Service("pytest_stt.measure.engine_host", "the provider's process")
+        host = Service("pytest_stt.measure.engine_host", "the provider's process", own_group=True)
         self._calls[host] = 0
         try:
             async with asyncio.timeout(_LOAD_TIMEOUT):

@@ -10,7 +10,7 @@ from typing import Any
 import httpx
 
 from pytest_stt.adapters.base import HostedAdapter
-from pytest_stt.errors import ProviderError, TransientError
+from pytest_stt.errors import ProviderError, TooLongError, TransientError
 from pytest_stt.measure.context import Context
 from pytest_stt.measure.retries import Tally, retrying
 from pytest_stt.measure.stopwatch import Stamp, now
@@ -23,6 +23,10 @@ _CLEAN_UP_TIMEOUT = 20.0
 def tls_context() -> ssl.SSLContext:
     """One for all connections: loading the certificates holds the loop up."""
     return httpx.create_ssl_context()
+
+
+class _BrokenUploadError(TransientError, TooLongError):
+    """A server that refuses a size often hangs up without reading it, and its 413 is lost."""
 
 
 class Clients:
@@ -67,6 +71,9 @@ class Exchange:
         self.last_byte: Stamp | None = None
         self.last_reply = b""
         self.poll_interval: float | None = None
+        self.accepted = False
+        """The latest request went out whole and was not refused, so the vendor may bill it."""
+        self._uploading = False
 
     async def request(self, method: str, url: str, **httpx_arguments: Any) -> httpx.Response:
         async def send() -> httpx.Response:
@@ -122,18 +129,24 @@ class Exchange:
                 response = await client.send(request)
             except httpx.HTTPError as error:
                 cause = str(error) or type(error).__name__
-                raise TransientError(f"the request to {address.host} failed: {cause}") from None
+                self.accepted = False
+                kind = _BrokenUploadError if self._uploading else TransientError
+                raise kind(f"the request to {address.host} failed: {cause}") from None
         self.last_byte = self._context.stopwatch.stamp()
         self.last_reply = response.content
         if self._context.trace:
             self._context.log("<", f"{response.status_code} {response.text}")
         if response.status_code >= 300:
+            self.accepted = False
             raise self._adapter.refusal(response.status_code, response.text, response.headers)
         return response
 
     async def _on_step(self, step: str, _: object) -> None:
         if self.first_byte is None and step.endswith("send_request_headers.started"):
             self.first_byte = now()
+        if step.endswith(("send_request_body.started", "send_request_body.complete")):
+            self.accepted = step.endswith("complete")
+            self._uploading = not self.accepted
 
 
 def authorized_headers(adapter: HostedAdapter, own: dict[str, str] | None = None) -> httpx.Headers:

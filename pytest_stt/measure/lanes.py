@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 from pytest_stt.clips import Hints, Piece
 from pytest_stt.errors import AccountError, ProviderError
@@ -69,7 +70,7 @@ class LaneRunner:
             try:
                 self._raise_if_stopped()
                 async with self._sender_open():
-                    await self._measure_all(order.jobs, deliver)
+                    await self._measure_all(order, deliver)
             except _StoppedError:
                 pass
             except (AccountError, OSError) as error:
@@ -93,16 +94,16 @@ class LaneRunner:
                 if not self._orders:
                     await self._resources.aclose()
 
-    async def _measure_all(self, jobs: list[Job], deliver: Callable[[Recording], None]) -> None:
-        ladder, concurrency = self._cutter.ladder, self._lane.settings.concurrency
+    async def _measure_all(self, order: Order, deliver: Callable[[Recording], None]) -> None:
+        jobs, ladder = order.jobs, self._cutter.ladder
         if not self._lane.hosted:
             await self._prepare_for_engine(jobs)
         # Twice the slots: the next samples are prepared while these are sent, and no more.
-        window = asyncio.Semaphore(2 * concurrency)
+        window = asyncio.Semaphore(2 * self._lane.settings.concurrency)
 
         async def measure(job: Job) -> None:
             try:
-                deliver(await self._measure(job))
+                deliver(await self._measure(job, order.keep))
             except _StoppedError:
                 pass
             except (OverBudgetError, OSError) as error:
@@ -132,28 +133,35 @@ class LaneRunner:
             pieces += sum(map(len, await asyncio.gather(*plans)))
         await self._sender.warm_up(min(pieces, self._lane.settings.concurrency))
 
-    async def _measure(self, job: Job) -> Recording:
+    async def _measure(self, job: Job, keep: bool) -> Recording:
         lane, tallies = self._lane, list[Tally]()
-        takes, step, failure = list[Take](), None, None
+
+        def recording(takes: list[Take], **outcome: Any) -> Recording:
+            return Recording(
+                lane.provider,
+                lane.mode,
+                job.dataset,
+                job.sample.id,
+                takes,
+                retries=sum(tally.retries for tally in tallies),
+                cost=billed_cost(lane, (usage for tally in tallies for usage in tally.billed)),
+                concurrency=lane.settings.concurrency,
+                **outcome,
+            )
+
         try:
             send = partial(self._send_all, hints=lane.settings.hints(job.sample), tallies=tallies)
             takes, step = await self._cutter.transcribe(job.sample, send)
         except ProviderError as error:
             if isinstance(error, AccountError) and not self._stop(error):
                 raise _StoppedError from None
-            failure = str(error) or type(error).__name__
-        return Recording(
-            lane.provider,
-            lane.mode,
-            job.dataset,
-            job.sample.id,
-            takes,
-            error=failure,
-            retries=sum(tally.retries for tally in tallies),
-            cost=billed_cost(lane, (usage for tally in tallies for usage in tally.billed)),
-            cut_seconds=step,
-            concurrency=lane.settings.concurrency,
-        )
+            return recording([], error=str(error) or type(error).__name__)
+        except BaseException:
+            if keep and (unfinished := recording([], unfinished=True)).cost:
+                with suppress(OSError):
+                    self._shared.keep(unfinished)
+            raise
+        return recording(takes, cut_seconds=step)
 
     async def _send_all(
         self, pieces: list[Piece], hints: Hints, tallies: list[Tally]
@@ -171,14 +179,17 @@ class LaneRunner:
     async def _send(self, piece: Piece, hints: Hints, tallies: list[Tally]) -> Take:
         tally = Tally()
         tallies.append(tally)
-        async with self._slots, self._account.slots:
-            self._raise_if_stopped()
-            async with self._purse.paying(piece.seconds, tally):
-                return await self._sender.send(piece, hints, tally, self._before_attempt)
 
-    async def _before_attempt(self) -> None:
-        await self._account.wait_to_start()
-        self._raise_if_stopped()
+        @asynccontextmanager
+        async def permit() -> AsyncIterator[None]:
+            self._raise_if_stopped()
+            await self._account.wait_to_start()
+            async with self._purse.paying(piece.seconds, tally):
+                self._raise_if_stopped()
+                yield
+
+        async with self._slots, self._account.slots:
+            return await self._sender.send(piece, hints, tally, permit)
 
     def _raise_if_stopped(self) -> None:
         if self._lane.provider in self._shared.stopped:

@@ -28,7 +28,3 @@ def main() -> None:
     threads = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
     parent.listen(lambda message: threads.submit(answer, *message), leave)
     threading.Event().wait()
-
-
-if __name__ == "__main__":
-    main()

@@ -15,6 +15,15 @@ import psutil
 
 _PARENT_CHECK_SECONDS = 0.5
 _ORPHAN_GRACE = 1.5
+# Ctrl-C reaches the whole process group, and it is the parent that decides what follows. The import
+# path goes as arguments, since PYTHONPATH would reach the programs that a provider starts.
+_START = """
+import signal
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+import importlib, sys
+module, sys.path[:], sys.argv[1:] = sys.argv[1], sys.argv[2:], []
+importlib.import_module(module).main()
+"""
 
 
 class Peer:
@@ -58,18 +67,21 @@ class Peer:
 
 
 class Child(Peer):
-    """A module run as a process, which sees the same import path as this one."""
+    """A module's `main`, run as a process that sees the same import path as this one."""
 
-    def __init__(self, module: str) -> None:
+    def __init__(self, module: str, *, own_group: bool = False) -> None:
+        """`own_group` is for others' code, whose own children must end even if it crashes."""
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", module],
+            [sys.executable, "-P", "-c", _START, module, *sys.path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)},
+            start_new_session=own_group,
         )
         assert self._process.stdout
         assert self._process.stdin
         super().__init__(self._process.stdout, self._process.stdin)
+        if own_group and hasattr(os, "killpg"):
+            threading.Thread(target=self._end_group, daemon=True).start()
 
     def stop(self, grace: float = 0.0) -> int:
         """Hang up, allow the child a moment to leave, then kill it with all that it started."""
@@ -80,11 +92,14 @@ class Child(Peer):
         self._process.kill()
         return self._process.wait()
 
+    def _end_group(self) -> None:
+        self._process.wait()
+        with suppress(OSError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+
 
 def connect_to_parent() -> Peer:
     """Take over standard input and output. What the child prints goes to standard error."""
-    # Ctrl-C reaches the whole process group, and it is the parent that decides what follows.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any, Self
@@ -10,7 +11,7 @@ from pytest_stt.adapters.base import HostedAdapter
 from pytest_stt.adapters.lookup import adapter_of
 from pytest_stt.clips import Clip, Hints, Pcm, Piece
 from pytest_stt.errors import ProviderError, TimedOutError
-from pytest_stt.events import Transcript
+from pytest_stt.events import Transcript, Usage
 from pytest_stt.measure.buffered_link import BufferedLink
 from pytest_stt.measure.context import Context, Say, translating
 from pytest_stt.measure.engines import EngineLink, Engines
@@ -73,16 +74,16 @@ class Sender:
         piece: Piece,
         hints: Hints,
         tally: Tally | None = None,
-        before_attempt: Callable[[], Awaitable[None]] | None = None,
+        permit: Callable[[], AbstractAsyncContextManager[None]] = nullcontext,
     ) -> Take:
+        """Each attempt runs inside `permit`, which can hold it back or refuse it."""
         counted = tally or self._tally
 
         async def attempt() -> Take:
-            if before_attempt:
-                await before_attempt()
             send = self._request if self._mode == "batch" else self._stream
-            with translating(lambda: ""):
-                return await send(piece, hints, counted)
+            async with permit():
+                with translating(lambda: ""):
+                    return await send(piece, hints, counted)
 
         take: Take = await self._masked(retrying(attempt, self._context, counted))
         return take
@@ -131,10 +132,15 @@ class Sender:
         adapter = self._adapter(self._settings, self._context.key)
         http = self._exchange(adapter, tally)
         async with http.cleaning_up():
-            with translating(lambda: http.last_reply):
-                work = adapter.transcribe(Clip(data, piece.format, piece.seconds), hints, http)
-                answer = await self._in_time(work, piece)
-                transcript = answer if isinstance(answer, Transcript) else Transcript(answer)
+            try:
+                with translating(lambda: http.last_reply):
+                    work = adapter.transcribe(Clip(data, piece.format, piece.seconds), hints, http)
+                    answer = await self._in_time(work, piece)
+                    transcript = answer if isinstance(answer, Transcript) else Transcript(answer)
+            except BaseException:
+                if http.accepted:
+                    tally.billed.append(Usage(audio_seconds=piece.seconds))
+                raise
             if http.first_byte is None or http.last_byte is None:
                 raise ProviderError("the adapter sent no request through `http`, so none was timed")
             take = replace(take, poll_interval=http.poll_interval, lag=http.last_byte.lag)

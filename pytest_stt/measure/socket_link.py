@@ -188,11 +188,10 @@ class SocketLink(Link):
         self._inbox.last_message = message
         self._context.log("<", message)
         with translating(lambda: message):
-            events = list(self._adapter.receive(message))
-        for event in events:
-            if isinstance(event, Reply):
-                self._context.log(">", event.message)
-                with suppress(ConnectionClosed):
-                    await self._socket.send(event.message)
-            else:
-                self._inbox.add(event, stamp)
+            for event in list(self._adapter.receive(message)):
+                if isinstance(event, Reply):
+                    self._context.log(">", event.message)
+                    with suppress(ConnectionClosed):
+                        await self._socket.send(event.message)
+                else:
+                    self._inbox.add(event, stamp)

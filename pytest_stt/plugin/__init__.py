@@ -3,6 +3,10 @@
 Every pytest run imports this module, so it imports the working parts only when asked to measure.
 """
 
+import sys
+import warnings
+from types import ModuleType
+
 import pytest
 
 from pytest_stt.plugin.arguments import asked_to_measure, pytest_addoption
@@ -26,6 +30,8 @@ __all__ = [
     "stt_sample",
 ]
 
+_libraries: dict[str, ModuleType] = {}
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
@@ -37,6 +43,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
             join_run(config, *worker_input["stt"])
     elif asked_to_measure(config):
+        _keep_libraries_loaded(config)
         from pytest_stt.plugin.conductor import Conductor
 
         config.pluginmanager.register(Conductor(config), "stt-conductor")
@@ -44,9 +51,25 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def _quiet_pytest_asyncio(config: pytest.Config) -> None:
     """It comes with us, and warns every project that has not set this option."""
-    import warnings
-
     if not config.pluginmanager.hasplugin("asyncio"):
         return
     message = 'The configuration option "asyncio_default_fixture_loop_scope" is unset'
     warnings.filterwarnings("ignore", message=message)
+
+
+def _keep_libraries_loaded(config: pytest.Config) -> None:
+    """pytester forgets what an in-process run imported, and numpy can't be imported twice."""
+    import site
+    import sysconfig
+    from pathlib import Path
+
+    installed = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+    folders = (*installed, str(Path(__file__).parents[1]))
+
+    def remember() -> None:
+        for name, module in list(sys.modules.items()):
+            if str(getattr(module, "__dict__", {}).get("__file__")).startswith(folders):
+                _libraries[name] = module
+
+    sys.modules.update(_libraries | sys.modules)
+    config.add_cleanup(remember)

@@ -1,7 +1,9 @@
 """The `stt_client` fixture's object."""
 
 import asyncio
+import threading
 from collections.abc import Iterable
+from concurrent.futures import Future
 from os import PathLike
 from pathlib import Path
 
@@ -31,7 +33,17 @@ class Client:
         data = audio if isinstance(audio, bytes) else Path(audio).read_bytes()
         name = "audio" if isinstance(audio, bytes) else Path(audio).name
         own = OwnAudio(name, data, reference, language, tuple(key_terms))
-        answer = await asyncio.to_thread(self._desk.measure_own, self.provider, self.mode, own)
+        # Not asyncio.to_thread, whose thread the loop would wait for after Ctrl-C.
+        future: Future[SampleResult | str] = Future()
+        future.set_running_or_notify_cancel()
+        threading.Thread(target=self._measure, args=(own, future), daemon=True).start()
+        answer = await asyncio.wrap_future(future)
         if isinstance(answer, str):
             pytest.fail(answer, pytrace=False)
         return answer
+
+    def _measure(self, own: OwnAudio, future: "Future[SampleResult | str]") -> None:
+        try:
+            future.set_result(self._desk.measure_own(self.provider, self.mode, own))
+        except Exception as error:
+            future.set_exception(error)

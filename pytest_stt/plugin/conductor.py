@@ -1,5 +1,6 @@
 """The part of the plugin that owns the run: in the only pytest process, or xdist's controller."""
 
+import shlex
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -25,7 +26,7 @@ class Conductor:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
         self._sends = not any(
-            config.getoption(name, False) for name in ("collectonly", "setupplan")
+            config.getoption(name, False) for name in ("collectonly", "setuponly", "setupplan")
         )
         self._switchboard: Switchboard | None = None
         self._status: StatusLine | None = None
@@ -34,7 +35,8 @@ class Conductor:
         self._unwritten: list[str] = []
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionstart(self) -> None:
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        self._session = session
         with _as_usage_error():
             self._run = Run(read_options(self._config), sends=self._sends)
         self._config.add_cleanup(self._run.close)
@@ -56,8 +58,7 @@ class Conductor:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
-        collected = not session.testsfailed or self._config.option.continue_on_collection_errors
-        if self._switchboard is None and collected:
+        if self._switchboard is None:
             self._begin()
         ended_early = True
         try:
@@ -85,11 +86,15 @@ class Conductor:
         for line in (*self._run.notices[:10], *self._unwritten):
             terminalreporter.write_line(printable(line), yellow=True)
         if not self._results.complete:
-            terminalreporter.write_line(f"to finish: pytest --stt-resume={self._run.info.id}")
+            command = ["pytest", f"--stt-resume={self._run.info.id}"]
+            if keyword := self._config.option.keyword:
+                command += ["-k", keyword]
+            terminalreporter.write_line(f"to finish: {shlex.join(command)}")
         terminalreporter.write_line(f"run folder: {shown(self._run.folder.path)}")
 
     def _begin(self) -> None:
-        if self._begun or not self._sends:
+        broken = self._session.testsfailed and not self._config.option.continue_on_collection_errors
+        if self._begun or broken or not self._sends:
             return
         reporter = self._config.pluginmanager.get_plugin("terminalreporter")
         with _as_usage_error():
@@ -104,7 +109,7 @@ class Conductor:
         if self._status:
             self._status.stop()
         run = self._run
-        self._results = results = run.finish()
+        self._results = results = run.finish(may_be_empty=self._config.getoption("lf", False))
         assert run.folder
         embed = bool(run.options.embed_audio)
         for outputs in ({"json": run.folder.results}, run.options.outputs):

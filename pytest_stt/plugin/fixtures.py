@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 @pytest.fixture
 def _stt_case(request: pytest.FixtureRequest) -> "Case":
     if not hasattr(request, "param"):
+        if request.config.pluginmanager.hasplugin("stt-items"):
+            pytest.fail("name stt fixtures as the test's arguments, so it runs for each sample")
         pytest.skip("no speech-to-text provider is being measured: add --stt-provider or --stt")
     case: Case = request.param
     return case

@@ -29,7 +29,7 @@ class Case:
     def outcome(self) -> Outcome:
         outcome = self.desk.outcome(self.cell)
         if outcome is None:
-            pytest.skip(f"not measured, since {self.cell.provider} was stopped")
+            pytest.skip(f"not measured, since the run of {self.cell.provider} was stopped")
         if outcome.excused:
             pytest.xfail(outcome.failure or "")
         return outcome
@@ -82,12 +82,10 @@ class Items:
         names = set(metafunc.fixturenames)
         if "_stt_case" not in names:
             return
-        cases = {repr(case): case for case in self._cases}
+        cases = [(repr(case), case) for case in self._cases]
         if "stt_client" in names and not names & _PER_SAMPLE:
-            cases = {f"{case.cell.provider}/{case.cell.mode}": case for case in self._cases}
-        parameters = [
-            pytest.param(case, id=name, marks=pytest.mark.stt) for name, case in cases.items()
-        ]
+            cases = list({"/".join(case.cell[:2]): case for case in self._cases}.items())
+        parameters = [pytest.param(case, id=name, marks=pytest.mark.stt) for name, case in cases]
         metafunc.parametrize("_stt_case", parameters, indirect=True)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -128,5 +126,12 @@ def _measured_case(item: pytest.Item) -> Case | None:
         return item.case
     if isinstance(item, pytest.Function) and "stt_result" in item.fixturenames:
         case = item.callspec.params.get("_stt_case") if hasattr(item, "callspec") else None
-        return case if isinstance(case, Case) and not item.get_closest_marker("skip") else None
+        return case if isinstance(case, Case) and not _is_skipped(item) else None
     return None
+
+
+def _is_skipped(item: pytest.Item) -> bool:
+    """As far as that shows before the test runs, so that nothing is sent for it."""
+    conditions = (condition for mark in item.iter_markers("skipif") for condition in mark.args)
+    certain = any(condition and not isinstance(condition, str) for condition in conditions)
+    return certain or item.get_closest_marker("skip") is not None

@@ -1,5 +1,6 @@
 """From the command line and the ini file to a run's options."""
 
+import os
 import re
 from collections.abc import Callable
 from itertools import pairwise
@@ -33,6 +34,8 @@ def read_options(config: pytest.Config) -> Options:
     outputs = {name: path for name in _OUTPUTS if (path := values.pop(name))}
     for path in outputs.values():
         _check_writable(path)
+        if str(path) in (*values["datasets"], *values["providers"]):
+            raise SetupError(f"cannot write {path}: it is also an input")
     baseline = values["baseline"]
     if baseline and baseline == outputs.get("json") and not baseline.exists():
         raise SetupError(
@@ -89,13 +92,13 @@ def _parsed(argument: Argument, name: str, read: Callable[[str], Any], base: Pat
         return tuple(spec for line in value or () for spec in _specs(line, argument, base))
     if argument.kind == "linelist":
         return tuple(value or ())
-    return base / Path(value).expanduser() if value and argument.ini in _PATHS else value or None
+    return base / _from_home(value) if value and argument.ini in _PATHS else value or None
 
 
 def _specs(line: str, argument: Argument, base: Path) -> list[str]:
     """A line is one path, or names with commas or spaces between them."""
     is_path = {"datasets": line != "demo", "providers": line.lower().endswith((".yaml", ".yml"))}
-    path = base / Path(line).expanduser()
+    path = base / _from_home(line)
     if line and is_path.get(argument.ini) and path.exists():
         return [str(path)]
     parts = [part.strip() for part in line.split(",") if part.strip()]
@@ -104,6 +107,11 @@ def _specs(line: str, argument: Argument, base: Path) -> list[str]:
     if not parts:
         raise SetupError(f"--stt-{argument.option} is empty")
     return parts if len(parts) == 1 else [s for p in parts for s in _specs(p, argument, base)]
+
+
+def _from_home(path: str) -> str:
+    # Path.expanduser raises for a user who does not exist.
+    return os.path.expanduser(path)  # noqa: PTH111
 
 
 def _mode(text: str | None) -> Mode | None:

@@ -1,6 +1,7 @@
 """The samples × providers × modes of a run, loaded and checked."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -74,6 +75,7 @@ def load_matrix(lanes: list[Lane], options: Options) -> Matrix:
         for name in sorted(set(names))
         if names.count(name) > 1
     ]
+    problems += _unknown_slices(options.slices, datasets) if not problems else []
     # Streams need the audio decoded, and checking it decodes it anyway.
     rate = next((lane.settings.sample_rate for lane in lanes if lane.mode == "streaming"), None)
     samples = {}
@@ -83,6 +85,16 @@ def load_matrix(lanes: list[Lane], options: Options) -> Matrix:
     if problems:
         raise SetupError.listing(list(dict.fromkeys(problems)))
     return Matrix(lanes, datasets, samples)
+
+
+def _unknown_slices(slices: Iterable[str], datasets: list[Dataset]) -> list[str]:
+    fields = {name for dataset in datasets for sample in dataset.samples for name in sample.fields}
+    known = sorted({"duration", "id", "language", *map(str.lower, fields)})
+    return [
+        f"no sample has a field {name!r} to slice by. The fields are {', '.join(known)}"
+        for name in slices
+        if name.lower() not in known
+    ]
 
 
 def _lane(provider: Provider, mode: Mode, options: Options) -> Lane:

@@ -51,6 +51,8 @@ class Options:
             raise SetupError(
                 f"the concurrency must be from 1 to {MOST_CONCURRENCY:,}, not {self.concurrency}"
             )
+        if self.resume == "":
+            raise SetupError("the run to resume is empty. Give its id, or no value for the latest")
         if self.budget is not None and not self.budget >= 0:
             raise SetupError(f"the budget must be 0 or more dollars, not {self.budget:g}")
 

@@ -42,24 +42,30 @@ def _changed_profiles(earlier: RunPlan, now: RunPlan) -> list[str]:
 
 
 def _changed_samples(earlier: RunPlan, now: RunPlan) -> list[str]:
+    terms = any(mode["key_terms"] for modes in now.run.profiles.values() for mode in modes.values())
     was, current = (
-        {f"{name}/{s.id}": _as_sent(s) for name, samples in plan.samples.items() for s in samples}
+        {f"{name}/{s.id}": _as_sent(s, terms) for name, some in plan.samples.items() for s in some}
         for plan in (earlier, now)
     )
     return [
-        _change(name, "audio or language", was.get(name), current.get(name))
+        _change(name, "audio, language or key terms", was.get(name), current.get(name))
         for name in was | current
         if was.get(name) != current.get(name)
     ]
 
 
-def _as_sent(sample: Sample) -> object:
+def _as_sent(sample: Sample, with_key_terms: bool) -> object:
     """A reference may be corrected, since it is only scored against."""
     digest = sample.file.digest if sample.file else None
-    return digest, sample.offset, sample.duration, sample.channel, sample.language
+    hints = sample.language, with_key_terms and sample.key_terms
+    return digest, sample.offset, sample.duration, sample.channel, hints
 
 
 def _change(name: str, part: str, was: object, current: object) -> str:
     if was is None:
         return f"{name} was not part of it"
-    return f"{name} is now left out" if current is None else f"the {part} of {name} has changed"
+    return (
+        f"{name} is now left out"
+        if current is None
+        else f"something in the {part} of {name} has changed"
+    )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 from pytest_stt.catalog import check_ready
+from pytest_stt.journal import read_journal
 from pytest_stt.measure.orders import Job, Notice, Opening, Order, Skipped
 from pytest_stt.measure.processes import Child
 from pytest_stt.recordings import Cell, Mode, Recording
@@ -37,7 +38,7 @@ class Run:
 
     def __init__(self, options: Options, *, sends: bool = True) -> None:
         """Raises SetupError for every mistake that shows before the cells are chosen."""
-        self.folder = run_to_resume(options) if options.resume else None
+        self.folder = run_to_resume(options) if options.resume is not None else None
         earlier = self.folder.plan() if self.folder else None
         self.options = options = options.filled_from(earlier.options) if earlier else options
         self.gates = [parse_gate(text) for text in options.gates]
@@ -72,7 +73,8 @@ class Run:
     def begin(self, selected: Iterable[Cell], say: Callable[[str], None]) -> None:
         """Start measuring the selected cells that have no good result yet."""
         self._lock = self.folder.lock() if self.folder else None
-        recorded = self.folder.recordings() if self.folder else {}
+        self._earlier = read_journal(self.folder.journal) if self.folder else {}
+        recorded = {cell: r for cell, r in self._earlier.items() if not r.unfinished}
         wanted = set(selected)
         for cell, recording in recorded.items():
             if recording.error is not None and cell in wanted:
@@ -86,7 +88,7 @@ class Run:
             if cell in wanted and cell not in self._results
         }
         work = self._work()
-        spent = sum(recording.cost or 0.0 for recording in recorded.values())
+        spent = sum(recording.cost or 0.0 for recording in self._earlier.values())
         if cost := announce_cost(work, self.options.budget, spent):
             say(cost)
         if self.folder:
@@ -115,14 +117,18 @@ class Run:
             self._clock.send(Order(provider, mode, [Job(_OWN_AUDIO, sample)], keep=False))
         return self.result(cell)
 
-    def finish(self) -> Results:
+    def finish(self, *, may_be_empty: bool = False) -> Results:
         """Stop what is still under way, and sum up what there is."""
         self.close()
         with self._changed:
             samples = [result for cell, result in self._results.items() if cell in self.cells]
         samples += [self._scored(self.cells[c], r) for c, r in self._failed_before.items()]
         complete = len(samples) == self.info.selected and not self._failed_before
-        return summarize(self.info, samples, complete=complete, baseline=self._baseline)
+        results = summarize(self.info, samples, complete=complete, baseline=self._baseline)
+        # Any result here is of a test's own audio, so something was measured after all.
+        if not self.info.selected and not self.gates and (may_be_empty or self._results):
+            results.faults, results.passed = [], True
+        return results
 
     def close(self) -> None:
         self._closing = True
@@ -165,7 +171,8 @@ class Run:
     def _receive(self, message: Recording | Skipped | Notice) -> None:
         match message:
             case Recording(cell=cell):
-                recording = message.replacing(self._failed_before.pop(cell, None))
+                self._failed_before.pop(cell, None)
+                recording = message.replacing(self._earlier.get(cell))
                 try:
                     self._settle(cell, self._scored(self._awaited[cell], recording))
                 except Exception as error:

@@ -25,10 +25,14 @@ class Turn:
 def settle(stream: Stream) -> Turn:
     before = [event for event in stream.events if event.at <= stream.clock_start]
     after = stream.events[len(before) :]
-    choose = _after_signal if stream.signalled else _without_signal
-    path, counted = choose(after, stream.clock_start)
+    before = _without_withdrawn(before)
+    if stream.signalled:
+        path, counted = _after_signal(after, stream.clock_start)
+    else:
+        pending = any(event.kind == "partial" and event.has_text for event in before)
+        path, counted = _without_signal(after, stream.clock_start, pending)
 
-    heard = _without_withdrawn(before) + counted
+    heard = before + counted
     spoken = [event for event in heard if event.has_text]
     if not spoken:
         return Turn("none")
@@ -77,13 +81,15 @@ def _after_signal(
 
 
 def _without_signal(
-    events: Sequence[TimedEvent], start: float
+    events: Sequence[TimedEvent], start: float, partial_pending: bool
 ) -> tuple[EndpointPath, list[TimedEvent]]:
     window = [event for event in events if event.at - start <= NATURAL_WINDOW]
     if any(event.stops_clock for event in window):
         return "natural", window
+    can_stand_in = partial_pending or any(event.has_text for event in window)
     for late in events[len(window) :]:
-        if late.at - start <= PATIENCE and late.has_text:
+        # Text that only the close brings still shows that the stream was neither early nor empty.
+        if late.has_text and (late.at - start <= PATIENCE or not can_stand_in):
             return "late_partial", [event for event in events if event.at <= late.at]
     return "last_partial", window
 

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
 from pathlib import Path
 
@@ -136,3 +138,25 @@ def test_one_failed_piece_fails_its_sample(project, timed_vendor, calls):
         project.provider(vendor.profile(batch={"max_seconds": 30})), calls, "-k", "100"
     )
     assert (ran.row["failed"], ran.samples["100"]["hypothesis"]) == (1, "")
+
+
+class HangsUpOnLargeUploads(BaseHTTPRequestHandler):
+    def do_POST(self):
+        size = int(self.headers["Content-Length"])
+        reply = json.dumps({"text": words(size / 32_000)}).encode()
+        if size < 10**6:
+            self.rfile.read(size)
+        self.send_response(200 if size < 10**6 else 413)
+        self.send_header("Content-Length", str(len(reply)))
+        self.end_headers()
+        self.wfile.write(reply)
+
+
+def test_a_server_that_hangs_up_on_a_large_upload_gets_shorter_pieces(project, calls):
+    with ThreadingHTTPServer(("127.0.0.1", 0), HangsUpOnLargeUploads) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        batch = {"base_url": f"http://127.0.0.1:{server.server_port}", "retries": 0}
+        provider = project.provider({"extends": "openai-compatible", "batch": batch})
+        ran = project.run(provider, calls, "-k", "600")
+        server.shutdown()
+    assert (ran.code, ran.row["cut_seconds"]) == (0, 30)

@@ -1,10 +1,13 @@
 """Prices under the four billing models, and the budget."""
 
+import math
+
 import pytest
 
 from pytest_stt.events import Usage
 from pytest_stt.profiles import Price
 from pytest_stt.scoring.price import price_per_1000_min, request_cost
+from tests.timed_vendor import Script
 
 TOKENS = Usage(tokens={"audio_input": 1500, "text_input": 100, "output": 200, "reasoning": 300})
 PLANS = [
@@ -91,3 +94,35 @@ def test_a_budget_that_the_replies_give_no_way_to_keep_stops_the_run(project):
     provider = project.provider({"batch": {"adapter": "engine:transcribe", "price": price}})
     ran = project.run(provider, project.clips(4), "--stt-budget=5")
     assert (ran.code, len(project.calls), ran.row["cost"]) == (1, 1, None)
+
+
+def test_retries_count_against_the_budget_and_so_does_a_sample_left_unfinished(
+    project, timed_vendor
+):
+    vendor = timed_vendor(stream=lambda visit: Script(after=[(0, "close", "down")]))
+    profile = vendor.profile(streaming={"price": {"per_audio_minute": 30}})
+    arguments = (project.provider(profile), project.clips(1, 0.5), "--stt-budget=0.9")
+    assert (project.run(*arguments).code, len(vendor.visits)) == (1, 2)
+    assert (project.run(*arguments, "--stt-resume").code, len(vendor.visits)) == (4, 2)
+
+
+def test_a_tests_own_audio_is_held_to_the_budget(project, timed_vendor):
+    vendor = timed_vendor()
+    test = "import asyncio\ndef test_own(stt_client): asyncio.run(stt_client.transcribe('c0.wav'))"
+    project.write("test_own.py", test)
+    arguments = (project.provider(vendor.profile(batch={"price": None})), project.clips(1))
+    assert (project.run(*arguments, "-k", "test_own", "--stt-budget=5").code, vendor.visits) == (
+        1,
+        [],
+    )
+    assert project.run(*arguments, "-k", "test_own").code == 0
+
+
+@pytest.mark.parametrize(
+    ("reported", "kept"), [("3.5", 3.5), (math.nan, None), (-1, None), ([], None)]
+)
+def test_an_odd_figure_in_a_reply_counts_as_not_reported(reported, kept):
+    assert Usage(audio_seconds=reported).audio_seconds == kept
+    assert Usage(tokens={"input": 1, "output": reported}).tokens.keys() == (
+        {"input", "output"} if kept else set()
+    )

@@ -141,3 +141,16 @@ def test_a_stall_of_our_own_machine_is_not_charged_to_the_provider(project, time
         process.communicate(timeout=30)
     (row,) = json.loads((project.path / "out.json").read_text(encoding="utf-8"))["rows"]
     assert (row["wer"], row["spoiled"], row["time_to_final"]) == (0, 1, None)
+
+
+def test_what_a_function_starts_gets_a_clean_path_and_ends_when_it_crashes(project):
+    body = """
+import subprocess, sys
+child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
+print(child.pid, "site-packages" in os.environ["PYTHONPATH"], file=open("seen", "w"), flush=True)
+os._exit(1)
+"""
+    assert project.run(project.function(body), project.clips(1)).code == 1
+    pid, leaked = (project.path / "seen").read_text(encoding="utf-8").split()
+    assert leaked == "False"
+    wait_until(lambda: not psutil.pid_exists(int(pid)) or all_gone([psutil.Process(int(pid))]), 10)

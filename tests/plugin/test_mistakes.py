@@ -19,6 +19,10 @@ MISTAKES = {
     "words for a number": ([ENGINE, "--stt-concurrency=many"], "must be a whole number"),
     "shard from 0": ([ENGINE, "--stt-shard=0/2"], "I from 1 to N"),
     "nothing to resume": (["--stt-resume"], "no run to resume"),
+    "empty run to resume": ([ENGINE, "--stt-resume="], "the run to resume is empty"),
+    "no such slice": ([ENGINE, "--stt-slice=accent"], "no sample has a field 'accent'"),
+    "no such home": ([ENGINE, "--stt-dataset=~nobody-at-all/calls"], "nobody-at-all"),
+    "output over an input": ([ENGINE, "--stt-dataset=bad.jsonl", "--stt-json=bad.jsonl"], "input"),
     "output is a folder": ([ENGINE, "--stt-json=."], "it is a folder"),
 }
 NEEDY = """

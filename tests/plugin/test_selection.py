@@ -34,10 +34,47 @@ def test_collecting_needs_no_key_and_writes_nothing(project, monkeypatch):
     assert not (project.path / ".stt").exists()
 
 
-def test_a_collection_error_sends_nothing(project):
-    project.write("test_own.py", "import nowhere")
-    assert project.run(project.function(ECHO), project.clips(2)).code == 2
-    assert project.calls == []
+SKIPPED = "import pytest\n@pytest.mark.skipif(True, reason='no')\ndef test_own(stt_result): ..."
+
+
+@pytest.mark.parametrize(
+    ("test", "arguments"),
+    [
+        ("import nowhere", ()),
+        ("import nowhere", ("-n", "2")),
+        ("", ("--setup-only",)),
+        (SKIPPED, ("-k", "test_own")),
+    ],
+    ids=["collection error", "collection error with workers", "set-up only", "skipped"],
+)
+def test_nothing_is_sent_for_tests_that_will_not_run(project, test, arguments):
+    project.write("test_own.py", test)
+    ran = project.run(project.function(ECHO), project.clips(2), *arguments)
+    assert (ran.code in (0, 1, 2), project.calls) == (True, [])
+
+
+def test_last_failed_passes_once_the_users_own_test_is_mended(project):
+    project.write("test_own.py", "import os\ndef test_own(): assert os.path.exists('fixed')")
+    arguments = (project.function(ECHO), project.clips(1))
+    assert project.run(*arguments).code == 1
+    project.write("fixed", "")
+    assert (project.run(*arguments, "--lf").code, project.calls) == (0, ["c0"])
+
+
+IN_PROCESS = """
+import pytest
+@pytest.mark.parametrize("text", ["one", "two"])
+def test_inner(pytester, text):
+    pytester.makepyfile(engine=f"def transcribe(path): return {text!r}")
+    run = pytester.runpytest_inprocess("--stt-provider=engine:transcribe", "--stt-json=out.json")
+    assert run.ret == 0
+    assert f'"hypothesis": "{text}"' in (pytester.path / "out.json").read_text()
+"""
+
+
+def test_pytester_can_measure_twice_in_one_process(project):
+    project.write("test_outer.py", IN_PROCESS)
+    assert project.plain("-p", "pytester").counts == {"passed": 2}
 
 
 def test_exit_first_stops_sending(project):

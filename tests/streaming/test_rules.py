@@ -91,6 +91,10 @@ UNSIGNALLED = {
         [partial(0.1, "two"), partial(0.3, "two tickets"), final(5.1, "two tickets please")],
         ("last_partial", "two tickets", "two", 0.3, 0.1, 0.3),
     ),
+    "not early where the close brings more": (
+        [final(-1, "a"), final(5.1, "b")],
+        ("late_partial", "a b", "a b", 5.1, 5.1, 5.1),
+    ),
     "a stand-in is never below 0": ([partial(-0.5, "a")], ("last_partial", "a", "a", 0, 0, 0)),
     "early": ([partial(-1, "a"), final(-0.5, "a b")], ("early", "a b", "a b", 0, 0, 0)),
     "nothing": ([partial(0.5, "")], ("none", "", "", None, None, None)),
