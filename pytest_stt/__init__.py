@@ -5,14 +5,20 @@
 __all__ = ["normalize", "wer"]
 
 
-def normalize(text: str, language: str = "en") -> str:
-    """The text as it is scored: its words, or its characters in an unspaced script, spaced."""
+def normalize(text: str, language: str = "en", *, normalizer: str = "default") -> str:
+    """The text as it is scored: its words, or its characters in an unspaced script, spaced.
+
+    `normalizer` is `default`, `whisper`, `none` or `module:attr`.
+    """
     from pytest_stt.scoring.normalizer import load_normalizer
 
-    return " ".join(load_normalizer().words(text, language))
+    _require_strings(text=text, language=language, normalizer=normalizer)
+    return " ".join(load_normalizer(normalizer).words(text, language))
 
 
-def wer(reference: str, hypothesis: str, language: str = "en") -> float:
+def wer(
+    reference: str, hypothesis: str, language: str = "en", *, normalizer: str = "default"
+) -> float:
     """The word error rate as a fraction, which can exceed 1. Unspaced scripts go by character.
 
     A reference with no words has no rate. The result is then 0.0 for a hypothesis with none
@@ -21,9 +27,18 @@ def wer(reference: str, hypothesis: str, language: str = "en") -> float:
     from pytest_stt.scoring.alignment import count_edits
     from pytest_stt.scoring.normalizer import load_normalizer
 
-    normalizer = load_normalizer()
-    expected = normalizer.words(reference, language)
-    edits = count_edits(expected, normalizer.words(hypothesis, language)).total
+    _require_strings(
+        reference=reference, hypothesis=hypothesis, language=language, normalizer=normalizer
+    )
+    words = load_normalizer(normalizer).words
+    expected = words(reference, language)
+    edits = count_edits(expected, words(hypothesis, language)).total
     if not expected:
         return float("inf") if edits else 0.0
     return edits / len(expected)
+
+
+def _require_strings(**arguments: object) -> None:
+    for name, value in arguments.items():
+        if not isinstance(value, str):
+            raise TypeError(f"{name} must be one string, not {type(value).__name__}: {value!r:.60}")

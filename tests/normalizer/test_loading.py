@@ -7,6 +7,7 @@ from functools import cache
 
 import pytest
 
+from pytest_stt import normalize, wer
 from pytest_stt.cli import main
 from pytest_stt.errors import SetupError
 from pytest_stt.scoring.alignment import count_edits
@@ -82,6 +83,30 @@ def test_own_function(name, words):
 def test_unusable_normalizer_is_refused_when_loaded(name, cause):
     with pytest.raises(SetupError, match=cause):
         load_normalizer(name)
+
+
+def test_own_function_is_scored_per_character_in_an_unspaced_script():
+    assert load_normalizer("builtins:str.lower").words("今日 は", "ja") == ["今", "日", "は"]
+
+
+def test_library_takes_a_normalizer():
+    assert normalize("Um, Hello", normalizer="none") == "Um, Hello"
+    assert wer("go (not now)", "go", normalizer="whisper") == 0
+    assert wer("go (not now)", "go") == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "message"),
+    [
+        (wer, (["a b"], ["a c"]), "reference must be one string, not list"),
+        (wer, ("a b", float("nan")), "hypothesis must be one string, not float: nan"),
+        (wer, ("a", "b", None), "language must be one string, not NoneType"),
+        (normalize, (b"a",), "text must be one string, not bytes"),
+    ],
+)
+def test_library_names_an_argument_that_is_no_string(function, arguments, message):
+    with pytest.raises(TypeError, match=message):
+        function(*arguments)
 
 
 @pytest.mark.parametrize("name", ["default", "whisper", "none", "builtins:str.lower"])
