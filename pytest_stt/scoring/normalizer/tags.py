@@ -17,6 +17,7 @@ _OPENING = re.compile(
     r"(?:(?:wo)?man )?speak(?:s|ing)\b|sound of |technical (?:difficult|issue|problem)"
     r"|typing on |hangs up$|throat clear|(?:end|start) of (?:audio|recording|tape|transcript)"
 )
+_KNOCK = re.compile(r"\[(?:knock|bang|tap|rap)s? (?:at|on) (?:the )?(?:door|window|glass)\]")
 _INFLECTED = re.compile(r"(..+?)(?:ing|(?<=[shz])es|s)")
 _TIMESTAMP = re.compile(r"\d+:\d\d:\d\d|^\[0\d:\d\d")
 _SPEAKER = re.compile(
@@ -112,6 +113,8 @@ def _is_annotation(span: str) -> bool:
         return True
     if _AMOUNT.search(span) and _GAPS.isdisjoint(words):  # `(12 songs)`, but not `(2 second pause)`
         return False
+    if _KNOCK.fullmatch(span):
+        return True
     return len(words) <= _MOST_WORDS and (_names_sound(words) or _is_caption(span, words))
 
 
@@ -126,6 +129,9 @@ def _names_sound(words: list[str]) -> bool:
         return True
     if words[0] in _SOURCES and not _EVENTS.isdisjoint(words[1:]):
         return True
+    # `[sound of the rain]` names its sound first, and `[stop the noise]` is an order.
+    if "the" in words and not words[0].endswith(("s", "ing")):
+        words = words[: words.index("the")] if words[-1] in _SOUNDS | _GAPS else words
     # `[dog barking loudly]` and `[laughs at own joke]`, but not `(wind power)`.
     named = _core(words)
     if not named:

@@ -8,7 +8,11 @@ from pytest_stt.scoring.normalizer.english.contractions import settle_verb
 from pytest_stt.scoring.normalizer.english.fillers import drop_filler
 from pytest_stt.scoring.normalizer.english.letters import join_letters
 from pytest_stt.scoring.normalizer.english.lexer import tokenize
-from pytest_stt.scoring.normalizer.english.numbers.phrases import NUMBER_TOKENS, write_numbers
+from pytest_stt.scoring.normalizer.english.numbers.phrases import (
+    NUMBER_TOKENS,
+    stays_as_written,
+    write_numbers,
+)
 from pytest_stt.scoring.normalizer.english.short_forms import read_title
 from pytest_stt.scoring.normalizer.english.tokens import PADDING, Kind, Rule, Token, rewrite
 from pytest_stt.scoring.normalizer.english.words import is_plain
@@ -47,7 +51,16 @@ def _near_rules(words: list[str]) -> list[str]:
     """The words, less the middle of each long stretch on which no rule wakes."""
     kept: list[str] = []
     done = 0
-    for place in compress(count(), map(_wakes_a_rule, words)):
+    waking = set(filter(_wakes_a_rule, set(words)))
+    for place in compress(count(), map(waking.__contains__, words)):
+        if 0 < place < len(words) - 1:
+            before, word, after = words[place - 1 : place + 2]
+            if (
+                before not in waking
+                and after not in waking
+                and stays_as_written(before, word, after)
+            ):
+                continue
         kept += words[max(done, place - _REACH) : place + _REACH + 1]
         done = place + _REACH + 1
     return kept

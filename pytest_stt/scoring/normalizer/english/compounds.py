@@ -18,8 +18,11 @@ from pytest_stt.scoring.normalizer.vocabulary import word_set
 _BOUND_PREFIXES = word_set(
     "anti bi bio co cyber eco geo hyper inter intra mc mis multi nano neo non omni pre re semi tele"
 )
-# `un-vetted` and `de-identify`, but not `UN envoy` or `de Gaulle`.
-_JOINING_PREFIXES = _BOUND_PREFIXES | {"un", "de"}
+# `un-vetted` and `de-identify`, but not `UN envoy`.
+_VERB_PREFIXES = word_set("un de")
+# `De Shawn` is `DeShawn`. `Van` and `Mac` are left out, as they are words too.
+_NAME_PREFIXES = word_set("de di du fitz le")
+_JOINING_PREFIXES = _BOUND_PREFIXES | _VERB_PREFIXES | _NAME_PREFIXES
 _VERB_ENDINGS = ("ed", "ing", "able", "ize", "ify", "ate", "ation")
 _FREE_PREFIXES = word_set("auto counter macro mega micro mid mini post pseudo sub super ultra")
 _PREFIXES = _BOUND_PREFIXES | _FREE_PREFIXES | word_set("de dis e ex pro tri un")
@@ -98,6 +101,7 @@ _FALSE_FRIENDS = frozenset(
 
 _COMMON = 30_000
 _EVERYDAY = 15_000
+_NAMES_FROM = 8_000
 _LONGEST_STEM = 30
 _INNER_CAPITAL = re.compile(
     r"(?<=[a-z]{3})(?=[A-Z])|(?<=[A-Za-z][a-z])(?=[A-Z][A-Za-z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{3})"
@@ -177,9 +181,12 @@ def _append_joined(joined: list[str], word: str, words: list[str], end: int) -> 
 
 
 def _prefixed(prefix: str, word: str) -> str:
-    fits = prefix in (_JOINING_PREFIXES if word.endswith(_VERB_ENDINGS) else _BOUND_PREFIXES)
-    is_stem = 2 < len(word) < _LONGEST_STEM and word.isalpha() and word not in _JOINING_PREFIXES
-    return american(prefix + word) if fits and is_stem and is_compound(prefix, word) else ""
+    if not 2 < len(word) < _LONGEST_STEM or not word.isalpha() or word in _JOINING_PREFIXES:
+        return ""
+    if prefix in _NAME_PREFIXES and len(word) > 3 and _rank(word) >= _NAMES_FROM:
+        return american(prefix + word)
+    fits = prefix in _BOUND_PREFIXES or (prefix in _VERB_PREFIXES and word.endswith(_VERB_ENDINGS))
+    return american(prefix + word) if fits and is_compound(prefix, word) else ""
 
 
 def _yields(words: list[str], place: int) -> bool:

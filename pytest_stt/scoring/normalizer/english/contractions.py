@@ -8,7 +8,8 @@ SLURRED = word_table(
     tryna=trying to, kinda=kind of, sorta=sort of, outta=out of, lotta=lot of, lotsa=lots of,
     shoulda=should have, coulda=could have, woulda=would have, musta=must have, mighta=might have,
     lemme=let me, gimme=give me, dunno=do not know, gotcha=got you, betcha=bet you,
-    imma=i am going to, cuz=because, yall=you all, cmon=come on, ok=okay, alright=all right"""
+    imma=i am going to, cuz=because, yall=you all, cmon=come on, ok=okay, alright=all right,
+    em=them, til=until, twas=it was"""
 )
 _IRREGULAR = word_table(
     """won't=will not, can't=can not, shan't=shall not, ain't=aint, let's=let us,

@@ -1,4 +1,4 @@
-"""Hesitations, which go, and `uh-huh` and `uh-uh`, which are a yes and a no."""
+"""Hesitations, which go, and `uh-huh`, `uh-uh` and `uh-oh`, which are words."""
 
 import re
 
@@ -19,7 +19,7 @@ def as_letters(filler: str) -> str:
 
 def drop_filler(tokens: list[Token], place: int, output: list[Token]) -> int:
     before, filler, after = tokens[place - 1], tokens[place], tokens[place + 1]
-    if filler.text == "uh" and _is_answer(filler, after):
+    if filler.text == "uh" and (_is_answer(filler, after) or _is_alarm(tokens, place)):
         output.append(Token(f"uh-{after.text}", gap=after.gap))
         return place + 2
     if filler.text == "mm" and _is_quantity(before) and after.text != "hmm":
@@ -37,6 +37,13 @@ def _is_quantity(token: Token) -> bool:
 
 def _is_answer(uh: Token, after: Token) -> bool:
     return (after.text == "huh" and runs_on(uh)) or (after.text == "uh" and uh.gap == "-")
+
+
+def _is_alarm(tokens: list[Token], place: int) -> bool:
+    """`uh-oh`, but not the hesitation in `five uh oh two`."""
+    uh, oh, after = tokens[place : place + 3]
+    among_digits = is_number(tokens[place - 1]) or is_number(after) or after.kind == "lead"
+    return oh.text == "oh" and (uh.gap == "-" or (runs_on(uh) and not among_digits))
 
 
 def _is_in_code(before: Token, filler: Token, after: Token) -> bool:

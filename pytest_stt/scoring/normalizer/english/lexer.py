@@ -1,7 +1,7 @@
 """From text to tokens. Each run of characters between spaces is read once, then remembered."""
 
 import re
-from itertools import chain, pairwise
+from itertools import pairwise
 
 from pytest_stt.scoring.normalizer.english.addresses import read_address
 from pytest_stt.scoring.normalizer.english.characters import fold
@@ -42,7 +42,7 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _SPACED_DASH = re.compile(rf" [-–] (?=[{_CURRENCY}]?\d)")
-_DETACHED_ENDING = re.compile(r"(?<=\w) (?=(?:['’](?:s|re|ll|ve|d|m|t)|n['’]t)(?![\w'’-]))", re.I)
+_DETACHED_ENDING = re.compile(r" (?<=\w )(?=(?:['’](?:s|re|ll|ve|d|m|t)|n['’]t)(?![\w'’-]))", re.I)
 _PLAIN_GAPS: dict[str, Gap] = {"": " ", ",": ",", ".": ".", "?": "."}
 
 
@@ -54,7 +54,7 @@ class _Chunks(dict[str, list[Token]]):
         return tokens
 
 
-_tokens_of = _Chunks().__getitem__
+_CHUNKS = _Chunks()
 
 
 def tokenize(text: str) -> list[Token]:
@@ -62,7 +62,10 @@ def tokenize(text: str) -> list[Token]:
         text = _SPACED_DASH.sub("-", text)
     if " '" in text or " ’" in text or " n'" in text:
         text = _DETACHED_ENDING.sub("", text)
-    return [*chain.from_iterable(map(_tokens_of, text.split())), *PADDING]
+    tokens: list[Token] = []
+    for chunk in text.split():
+        tokens += _CHUNKS[chunk]
+    return tokens + PADDING
 
 
 def _read_chunk(chunk: str) -> list[Token]:

@@ -35,11 +35,10 @@ _SURE_PATTERNS = (
 _ISE = re.compile(r"(?<=...[^aeiouw])([iy])s(?=(?:e[sdr]?|ers|ing|ingly|able)$)")
 # Two syllables or more, so `filled` stays. Both sides double the l of `compelled` and `excelled`.
 _DOUBLED_L = re.compile(r"(.*[aeiouy].*[aei]l)(?<!pel)(?<!xcel)(?<!rebel)l(ed|ing|ers?)")
-# These hold only where they give a word of the dictionary, and in long words.
-_LIKELY_PATTERNS = (
-    (re.compile(r"(?<=[^cg])e(?=abl[ey]$|ability$)"), ""),
-    (re.compile(r"[ao]e(?=[b-df-hj-np-tv-z][a-z]{4})|(?<=[a-z]{3})oe(?=a)"), "e"),
-)
+# `liveable`. After c and g both sides keep the e.
+_SILENT_E = re.compile(r"(..+[^cgaeiou])e(abl[ey]|ability)")
+# This holds only where it gives a word of the dictionary, and in long words.
+_LIGATURE = re.compile(r"[ao]e(?=[b-df-hj-np-tv-z][a-z]{4})|(?<=[a-z]{3})oe(?=a)")
 _INFLECTION = re.compile(r"(?:s|ed|ing|ers?|ly|ful|less|ness|able|al|ally|is[mt]s?|ments?)$")
 _PREFIX = re.compile(
     r"un|re|co|anti|inter|dis|mis|non|pre|over|under|multi|semi|sub|de|micro|nano|mega|kilo"
@@ -79,11 +78,11 @@ def _by_pattern(word: str) -> str | None:
     doubled = _DOUBLED_L.fullmatch(word)
     if doubled and doubled[1] in known and not _ends_in_double_l(doubled[1]):
         return doubled[1] + doubled[2]
-    for pattern, replacement in _LIKELY_PATTERNS:
-        candidate = pattern.sub(replacement, word)
-        if candidate != word and len(word) > 6 and candidate in known:
-            return candidate
-    return None
+    silent = _SILENT_E.fullmatch(word)
+    if silent and (silent[1].removeprefix("un") + "e" in known or silent[1] + silent[2] in known):
+        return silent[1] + silent[2]
+    with_e = _LIGATURE.sub("e", word)
+    return with_e if with_e != word and len(word) > 6 and with_e in known else None
 
 
 def _ends_in_double_l(stem: str) -> bool:

@@ -14,7 +14,7 @@ _CURRENCY_WORDS = word_table(
 _CURRENCIES = _CURRENCY_WORDS | CURRENCY_MARKS
 _HUNDREDTHS = word_table("cent=$, cents=$, penny=£, pence=£")
 _MULTIPLIERS = {"k": 3, "m": 6, "mm": 6, "mn": 6, "b": 9, "bn": 9, "tn": 12}
-_UNIT_WORDS = frozenset((*_CURRENCIES, *_HUNDREDTHS, *_MULTIPLIERS, "percent", "per"))
+UNIT_WORDS = frozenset((*_CURRENCIES, *_HUNDREDTHS, *_MULTIPLIERS, "percent", "per"))
 
 
 def read_amount(
@@ -27,7 +27,7 @@ def read_amount(
         return None
     if number.form == "value":
         number.unit = currency
-        if tokens[number.end].text in _UNIT_WORDS:
+        if tokens[number.end].text in UNIT_WORDS:
             _read_unit(tokens, number, after_money)
         if number.is_money:
             _read_rest_of_money(tokens, number)
@@ -131,5 +131,5 @@ def _is_bare_cents(tokens: list[Token], start: int, end: int) -> bool:
     currency, last, following = tokens[start - 1], tokens[end - 1], tokens[end]
     if currency.text not in _CURRENCY_WORDS or not runs_on(currency) or last.kind == "ordinal":
         return False
-    counts_something = following.text in MEASURES or following.text in _UNIT_WORDS - {"per"}
+    counts_something = following.text in MEASURES or following.text in UNIT_WORDS - {"per"}
     return not counts_something and following.kind not in ("cardinal", "digits", "lead")

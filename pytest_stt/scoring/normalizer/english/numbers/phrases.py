@@ -2,7 +2,7 @@
 
 import re
 
-from pytest_stt.scoring.normalizer.english.numbers.amounts import read_amount
+from pytest_stt.scoring.normalizer.english.numbers.amounts import UNIT_WORDS, read_amount
 from pytest_stt.scoring.normalizer.english.numbers.calendar import (
     MONTHS,
     mark_day,
@@ -27,6 +27,7 @@ from pytest_stt.scoring.normalizer.english.numbers.units import (
     TEMPERATURE_SCALES,
     TIMES_OF_DAY,
 )
+from pytest_stt.scoring.normalizer.english.numbers.values import GOES_ON
 from pytest_stt.scoring.normalizer.english.tokens import EDGE, Kind, Token
 
 NUMBER_TOKENS: tuple[Kind, ...] = (
@@ -40,6 +41,15 @@ NUMBER_TOKENS: tuple[Kind, ...] = (
 )
 _LINKS = ("to", "and")
 _READ_WITH_A = re.compile(r"1(?:\d\d|000)(?:000)*")
+_READ_BEFORE = frozenset((*MONTHS, "a"))
+_READ_AFTER = frozenset((*_LINKS, *MEASURES, *UNIT_WORDS, *GOES_ON))
+_WRITTEN_OUT = re.compile(r"\d+(?:st|nd|rd|th)?|(?:\d+|\d+\.\d*[1-9])%|\$\d+|\d\d?\.\d+")
+
+
+def stays_as_written(before: str, word: str, after: str) -> bool:
+    """Whether a number in its final form is beside no word that the rules read with one."""
+    is_alone = before not in _READ_BEFORE and after not in _READ_AFTER
+    return is_alone and _WRITTEN_OUT.fullmatch(word) is not None
 
 
 def write_numbers(tokens: list[Token], start: int, output: list[Token]) -> int:

@@ -23,7 +23,7 @@ _PLURAL_YEARS = {
     ("twenty", "tens"): "2010s",
     ("nineteen", "tens"): "1910s",
 }
-_GOES_ON = frozenset(("point", "and", "one", "1", "1/2", *SCALES, *ONE_PART, *PARTS))
+GOES_ON = frozenset(("point", "and", "one", "1", "1/2", *SCALES, *ONE_PART, *PARTS))
 _MAKES_AN_AMOUNT = frozenset(("percent", "point", *SCALES))
 
 
@@ -35,7 +35,7 @@ def read_value(tokens: list[Token], place: int, *, after_digit: bool, unit: str)
     if token.kind == "fraction":
         return Number(token.text, place + 1, "fraction")
     number = _plural_year(tokens, place) or _plain(tokens, place, after_digit)
-    if number is None or number.form != "value" or tokens[number.end].text not in _GOES_ON:
+    if number is None or number.form != "value" or tokens[number.end].text not in GOES_ON:
         return number
     if number.is_whole and not unit and (fraction := _fraction(tokens, number)):
         return fraction
