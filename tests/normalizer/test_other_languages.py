@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from pytest_stt import normalize, wer
@@ -42,6 +44,38 @@ from pytest_stt.scoring.normalizer import load_normalizer, scored_per_character
         ("ko", '"무정부"상태로', "무정부상태로"),
         ("ja", "ＡＢＣは１２３です", "abc は 123 です"),
         ("ko", "안녕하세요. <unk>", "안녕하세요"),
+        ("de", "zwischen fünf und hundert Euro", "zwischen 5 und 100 €"),
+        ("de", "zwischen fünf und zwanzig", "zwischen 5 und 20"),
+        ("de", "fünf und zwanzig, dann hundert und fünf", "25, dann 105"),
+        ("de", "zweitausend und dreitausend", "2000 und 3000"),
+        ("es", "entre mil y dos mil", "entre 1000 y 2000"),
+        ("es", "entre treinta y cinco y cuarenta", "entre 35 y 40"),
+        ("fr", "entre dix et mille, soixante et onze", "entre 10 et 1000, 71"),
+        ("de", "29¾ Zoll", "neunundzwanzig dreiviertel Zoll"),
+        ("de", "29¾ Zoll", "29 3/4 Zoll"),
+        ("de", "zweieinhalb Millionen", "2½ Millionen"),
+        ("es", "dos y medio", "2,5"),
+        ("de", "11:35 Uhr", "elf Uhr fünfunddreißig"),
+        ("de", "09.05 Uhr bis 13:00 Uhr", "neun Uhr fünf bis dreizehn Uhr"),
+        ("de", "um 1 Uhr", "um ein Uhr"),
+        ("fr", "de 9h05 à 23:00", "de neuf heures cinq à vingt-trois heures"),
+        ("de", "Äh, das ist, ähm, gut", "das ist gut"),
+        ("fr", "Euh, j'ai, heu, fini", "j'ai fini"),
+        ("es", "el 1.º, la 2.ª, el 3.er día", "el primero, la segunda, el tercer día"),
+        ("es", "veintiún millones", "21.000.000"),
+        ("fr", "deux cents millions", "200 000 000"),
+        ("ja", "3〜5人、1990-1995年", "三から五人、1990から1995年"),
+        ("ja", "03-1234-5678", "0312345678"),
+        ("ja", "七十八、千九百四十年、二〇一一年、千円", "78、1940年、2011年、1,000円"),
+        ("ja", "三十三万五千人、一億二千万円", "33万5千人、1億2000万円"),
+        ("ja", "二、三日", "2、3日"),
+        ("zh", "3-5天，20、30个", "三到五天，二十、三十个"),
+        ("zh", "之一，一般是三、四天", "之一一般是三四天"),
+        ("th", "22:00", "22.00"),
+        ("hi", "\u095bरा \u0929", "\u091c\u093cरा \u0928\u093c"),  # nukta
+        ("ar", "\ufeb3\ufefc\ufee1", "سلام"),  # presentation forms
+        ("ar", "\u0627\u0640\u0654ب", "\u0623ب"),  # a hamza, set on a tatweel
+        ("ar", "رب\u0651\u064e", "رب\u064e\u0651"),  # marks in either order
     ],
 )
 def test_same(language, a, b):
@@ -71,10 +105,58 @@ def test_same(language, a, b):
         ("zh", "十七", "70"),
         ("zh", "三四天", "34天"),
         ("zh", "一百零一", "110"),
+        ("de", "zwischen fünf und zwanzig", "zwischen 25"),
+        ("de", "29¾", "29, 3, 4"),
+        ("de", "Millionen Menschen", "eine Million Menschen"),
+        ("es", "millones de personas", "un millón de personas"),
+        ("es", "miles de personas", "mil de personas"),
+        ("fr", "des millions", "des 1 000 000"),
+        ("es", "el tercer día", "el tres día"),
+        ("fr", "il a eu peur", "il a peur"),
+        ("ja", "二千五", "2500"),
+        ("ja", "気温は-5度", "気温は5度"),
+        ("hi", "ज़रा", "जरा"),
+        ("hi", "हँस", "हंस"),
+        ("ar", "كَتَبَ", "كتب"),
+        ("ar", "أن", "ان"),
     ],
 )
 def test_different(language, a, b):
     assert wer(a, b, language) > 0
+
+
+@pytest.mark.parametrize("language", ["ja", "zh", "th", "km"])
+@pytest.mark.parametrize(
+    "separator", ["〜", "～", "~", "-", " – ", "、", "，", ", ", "/", "：", "・"]
+)
+def test_separated_numbers_stay_apart_in_unspaced_scripts(language, separator):
+    for numbers in (["3", "5"], ["10", "5"], ["20", "30"], ["12", "5"]):
+        assert wer(separator.join(numbers), "".join(numbers), language) > 0
+    assert wer(f"10{separator}5", "15", language) > 0
+
+
+def test_list_of_small_numbers_is_no_digit_string():
+    assert wer("1、2、3", "123", "zh") > 0
+
+
+def japanese_numeral(number):
+    for size, name in ((10**8, "億"), (10**4, "万"), (1000, "千"), (100, "百"), (10, "十")):
+        if number >= size:
+            count, rest = divmod(number, size)
+            said = "" if count == 1 and size < 10**4 else japanese_numeral(count)
+            return said + name + japanese_numeral(rest)
+    return " 一二三四五六七八九"[number].strip()
+
+
+def test_japanese_numerals_equal_their_digits():
+    generator = random.Random(1)
+    large = (int("".join(generator.choices("000159", k=10))) for _ in range(1000))
+    for number in filter(None, (*range(1200), *large)):
+        assert normalize(f"{japanese_numeral(number)}円", "ja") == normalize(f"{number}円", "ja")
+
+
+def test_japanese_words_that_hold_numerals_stay():
+    assert normalize("万一、一緒に千葉へ", "ja").replace(" ", "") == "万一一緒に千葉へ"
 
 
 def test_vowel_signs_count():

@@ -9,7 +9,7 @@ from pytest_stt import normalize, wer
 from pytest_stt.scoring.alignment import align, count_edits
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300, database=None)
-languages = st.sampled_from(["en", "es", "de", "fr", "hi", "ar", "tr", "zh", "th"])
+languages = st.sampled_from(["en", "es", "de", "fr", "hi", "ar", "tr", "zh", "th", "ja"])
 
 TRIGGERS = """
 a A I o oh B m p k um uh huh mm one two five zero ten twenty hundred thousand million first third
@@ -44,6 +44,10 @@ def test_normalizing_twice_changes_nothing_where_rules_meet():
         ("de", "ein zwei tausend Millionen Komma Prozent Euro $ € % - 1 000 2,5"),
         ("fr", "un deux mille millions virgule pour cent euros $ € % - 1 000 2,5 ème"),
         ("zh", "一 两 三 十 百 千 万 亿 零 点 百分之 0 1 10 000 2.5 % -"),
+        ("ja", "一 二 十 百 千 万 億 〇 円 0 1 10 000 2.5 〜 、 : / ½ -"),
+        ("th", "ก 0 1 10 000 2.5 ~ : / ½ -"),
+        ("de", "zwischen fünf und zwanzig hundert Millionen äh Uhr 11:35 ¾ 1/2 einhalb 1"),
+        ("es", "entre treinta y cinco mil miles millones medio segundo 1.º er 1/2 1"),
     ],
 )
 def test_normalizing_twice_changes_nothing_among_numbers(language, triggers):
@@ -99,6 +103,8 @@ def test_changing_a_digit_is_an_error(shape, generator):
         ("五", "zh", 100_000),
         ("万", "zh", 100_000),
         ("dos ", "es", 100_000),
+        ("1-", "th", 100_000),
+        ("七", "ja", 100_000),
     ],
 )
 def test_looping_transcript(repeated, language, words):

@@ -1,4 +1,4 @@
-"""Chinese numerals, which cn2an turns into digits."""
+"""Chinese numerals, in Chinese and Japanese text, which cn2an turns into digits."""
 
 import re
 from decimal import Decimal
@@ -19,17 +19,53 @@ _SCALED_DIGITS = re.compile(r"(?<![\d.])(\d+(?:\.\d+)?)(万亿|万|亿)(?!\d)")
 _SMALL_NUMBER = re.compile(r"(?<![\d.-])(?:10|\d)(?![\d.%])")
 _LONGEST_AMOUNT = 32
 
+# Alone, `百` and `千` are mostly parts of names, unless a counter follows.
+_JAPANESE_NUMBER = re.compile("[〇一二三四五六七八九十百千万億]{2,}|[百千](?=[円人年個本回])")
+_JAPANESE_SCALED = re.compile(r"(?<![\d.])(\d+(?:\.\d+)?)([万億])(?![\d.])")
+_JAPANESE_THOUSANDS = re.compile(r"(?<![\d.])([1-9])千(?![\d一二三四五六七八九十百])")
+_JAPANESE_MIXED = re.compile(
+    r"(?<![\d.])(?=\d{1,4}[万億]\d)(?:(\d{1,4})億)?+(?:(\d{1,4})万)?+(\d{0,4}+)(?![\d.十百千])"
+)
+_UNSAID_ONE = re.compile("(?<![一二三四五六七八九])(?=[十百千])")
+_UNSAID_ZERO = re.compile("(?<=[百千万亿])(?=[一二三四五六七八九](?![十百千]))|(?<=亿)(?=[^万]+$)")
+
 
 def read_chinese_numbers(text: str) -> str:
     """Numbers above ten become digits. The rest become characters, as most are parts of words."""
     text = _SCALED_DIGITS.sub(lambda amount: _scaled(*amount.groups()), text)
     text = _NUMBER.sub(_in_digits, text.replace("〇", "零"))
-    return _SMALL_NUMBER.sub(lambda number: _NAMES[int(number[0])], text)
+    return _name_small_numbers(text)
+
+
+def read_japanese_numbers(text: str) -> str:
+    text = _JAPANESE_MIXED.sub(_from_myriads, _JAPANESE_THOUSANDS.sub(r"\g<1>000", text))
+    text = _JAPANESE_SCALED.sub(
+        lambda amount: _scaled(amount[1], amount[2].replace("億", "亿")), text
+    )
+    text = _JAPANESE_NUMBER.sub(lambda number: _japanese_number(number[0]) or number[0], text)
+    return _name_small_numbers(text)
 
 
 def small_numbers(text: str) -> set[str]:
     """The characters that this text's digits may have become."""
     return {_NAMES[int(number)] for number in re.findall(r"(?<!\d)(?:10|\d)(?!\d)", text)}
+
+
+def _name_small_numbers(text: str) -> str:
+    return _SMALL_NUMBER.sub(lambda number: _NAMES[int(number[0])], text)
+
+
+def _from_myriads(amount: re.Match[str]) -> str:
+    """`1億2000万`: each part is four digits of the whole."""
+    return str(int("".join(part.zfill(4) for part in amount.groups(""))))
+
+
+def _japanese_number(numerals: str) -> str | None:
+    """Japanese leaves out ones and zeros that Chinese says: its `千五` is 1005, and not 1500."""
+    if len(numerals) > _LONGEST_AMOUNT:
+        return None
+    chinese = _UNSAID_ONE.sub("一", numerals.replace("〇", "零").replace("億", "亿"))
+    return _whole_number(_UNSAID_ZERO.sub("零", chinese))
 
 
 def _in_digits(number: re.Match[str]) -> str:

@@ -12,7 +12,7 @@ _has_digit = re.compile(r"\d").search
 def exact_places(words: list[str], text: str, language: str) -> set[int]:
     """The places among `words`, which some normalizer has made of `text`."""
     places = {place for place, word in enumerate(words) if _has_digit(word)}
-    if base_language(language) == "zh":
+    if base_language(language) in ("zh", "ja"):
         from pytest_stt.scoring.normalizer.chinese_numbers import small_numbers
 
         numbers = small_numbers(text)

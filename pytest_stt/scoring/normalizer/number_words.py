@@ -7,6 +7,7 @@ from functools import cache
 
 from text_to_num import alpha2digit
 
+from pytest_stt.scoring.normalizer.non_numbers import mask_non_numbers, unmask
 from pytest_stt.scoring.normalizer.vocabulary import word_set, word_table
 
 # Units first become symbols, or the `cent` of `pour cent` would be read as 100.
@@ -14,12 +15,18 @@ from pytest_stt.scoring.normalizer.vocabulary import word_set, word_table
 _BEFORE_READING = {
     "de": word_table(
         """prozent=%, euro=€, dollar=$, eine million=1 million, einer million=1 million,
-        eine milliarde=1 milliarde, zwo=zwei"""
+        eine milliarde=1 milliarde, zwo=zwei, dreiviertel=3/4, drei viertel=3/4,
+        zweidrittel=2/3, zwei drittel=2/3, eineinhalb=1 1/2, anderthalb=1 1/2"""
     ),
     "es": word_table(
-        "por ciento=%, euro=€, euros=€, dólar=$, dólares=$, veintiún=veintiuno, veintiuna=veintiuno"
+        """por ciento=%, euro=€, euros=€, dólar=$, dólares=$, veintiún=veintiuno,
+        veintiuna=veintiuno, primer=primero, tercer=tercero, 1er=1o, 3er=3o, tres cuartos=3/4,
+        dos tercios=2/3"""
     ),
-    "fr": word_table("pour cent=%, pourcent=%, euro=€, euros=€, dollar=$, dollars=$"),
+    "fr": word_table(
+        """pour cent=%, pourcent=%, euro=€, euros=€, dollar=$, dollars=$, trois quarts=3/4,
+        deux tiers=2/3"""
+    ),
 }
 LANGUAGES_WITH_NUMBER_WORDS = frozenset(_BEFORE_READING)
 
@@ -47,14 +54,17 @@ _SCALES = {
 _ABOVE_ONE = 1.5
 _LOW_NUMBERS = {
     "de": word_set("null eins erste erstem ersten erster erstes"),
-    "es": word_set("cero uno primer primera primero"),
+    "es": word_set("cero uno primera primero"),
     "fr": word_set("zéro premier première"),
 }
-_ONE_UNIT = re.compile(r"\b(?:un|ein|einem|einen)(?= [%$€])")
+_ONE_UNIT = re.compile(r"\b(?:un|ein|einem|einen)(?= [%$€])|\bein(?= uhr\b)")
 _LONE_ONE = re.compile(r"(?<![^ ])(?<![\d$€£] )1(?![^ .,]|[., ]\d)")
 _DECIMAL_WORDS = {"de": "komma", "es": "coma", "fr": "virgule"}
 _HYPHEN_IN_WORD = re.compile(r"(?<=[^ ])-")
 _FRENCH_ORDINAL = re.compile(r"(?<=\d)(?:i?[èe]me|è)(?=s?\b)")
+_SPANISH_SECOND = re.compile(r"\bsegund(?=[oa]\b)")  # the library takes it for the unit of time
+_GERMAN_HALF = re.compile(r"(?<=\w)(?:und)?einhalb\b")
+_AND_A_HALF = re.compile(r"(?<![\w.,/])(\d+) (?:1/2|y medio|et demi)\b")
 # The library's time grows with the square of a run of numbers.
 _BLOCK_WORDS = 200
 
@@ -63,9 +73,13 @@ def read_numbers(text: str, language: str) -> str:
     forms = _BEFORE_READING[language]
     text = " ".join(_GLUED_UNIT.sub(r" \1 ", _HYPHEN_IN_WORD.sub(" ", text)).split())
     text = _any_of(*forms).sub(lambda form: forms[form[0]], text)
-    text = _multiply_numerals(text, language)
-    blocks = (alpha2digit(block, language, _ABOVE_ONE) for block in _blocks(text.split(), language))
-    text = _read_ones(" ".join(blocks), language)
+    if language == "de":
+        text = _GERMAN_HALF.sub(" 1/2", text)
+    words = mask_non_numbers(_multiply_numerals(text, language), language).split()
+    blocks = (alpha2digit(block, language, _ABOVE_ONE) for block in _blocks(words, language))
+    text = _AND_A_HALF.sub(r"\1,5", _read_ones(unmask(" ".join(blocks)), language))
+    if language == "es":
+        text = _SPANISH_SECOND.sub("2", text)
     units = _UNITS[language]
     text = re.sub(rf"(?<=\d ){_any_of(*units).pattern}", lambda unit: units[unit[0]], text)
     # Ordinals come back with marks that the text's own have lost.
@@ -101,7 +115,7 @@ def _multiply_numerals(text: str, language: str) -> str:
 
     count = rf"\d+(?:[.,]\d+)?|\w+ {_DECIMAL_WORDS[language]} \w+"
     scale = _any_of(*scales).pattern
-    return re.sub(rf"(?<![\w.,])(?P<count>{count}) (?P<scale>{scale})", multiply, text)
+    return re.sub(rf"(?<![\w.,/])(?P<count>{count}) (?P<scale>{scale})", multiply, text)
 
 
 def _blocks(words: list[str], language: str) -> Iterator[str]:
