@@ -27,6 +27,7 @@ _SHORT_CHUNK = re.compile(r"^ *(?:data|SSND|Data Size|Riff size) *: (\d+) \(shou
 _PLACEHOLDER_SIZES = (range(0x7F000000, 0x80000100), range(0xFFFF0000, 2**32))
 _MISSING_SECONDS_ALLOWED = 0.1
 _LOUDEST_FLOAT = 16.0
+_OPUS_RATE = 48_000
 
 
 def open_source(file: BinaryIO, closing: ExitStack) -> Source | None:
@@ -47,7 +48,14 @@ def open_source(file: BinaryIO, closing: ExitStack) -> Source | None:
     elif short_chunk and not any(int(short_chunk[1]) in sizes for sizes in _PLACEHOLDER_SIZES):
         _check_complete(sound, int(short_chunk[2]), int(short_chunk[1]))
     name = _format_name(container, subtype, ordinary=not short_chunk and sound.endian != "BIG")
-    return Source(name, sound.samplerate, sound.channels, _blocks(sound, subtype in _FLOATS))
+    # FFmpeg decodes Opus over twice as fast, but only at this rate, and reorders surround channels.
+    if subtype == "OPUS" and sound.samplerate == _OPUS_RATE and sound.channels <= 2:
+        from pytest_stt.audio import ffmpeg
+
+        blocks = ffmpeg.open_source(file, closing).blocks
+    else:
+        blocks = _blocks(sound, subtype in _FLOATS)
+    return Source(name, sound.samplerate, sound.channels, _declared_part(sound, blocks))
 
 
 def _format_name(container: str, subtype: str, *, ordinary: bool) -> str:
@@ -83,6 +91,14 @@ def _blocks(sound: soundfile.SoundFile, floating: bool) -> Iterator[Samples]:
             _check_scale(block)
         decoded += len(block)
         yield block
+
+
+def _declared_part(sound: soundfile.SoundFile, blocks: Iterator[Samples]) -> Iterator[Samples]:
+    decoded = 0
+    for block in blocks:
+        if len(part := block[: sound.frames - decoded]):
+            decoded += len(part)
+            yield part
     if (sound.frames - decoded) / sound.samplerate > _MISSING_SECONDS_ALLOWED:
         raise truncated(decoded / sound.frames)
 

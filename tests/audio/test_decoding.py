@@ -2,7 +2,9 @@ import io
 
 import numpy as np
 import pytest
+import soundfile
 
+from pytest_stt.audio.decoding import read_mono
 from tests.audio.sounds import (
     RATE,
     encode,
@@ -160,3 +162,13 @@ def test_channels_are_mixed_unless_one_is_picked(tmp_path, channel, level):
 def test_resampling_keeps_time_and_drops_what_would_alias(tmp_path):
     path = write(tmp_path / "a.wav", tone(8, 44_100) + tone(8, 44_100, 12_000, 0.3), 44_100)
     assert np.abs(sent(inspected(path)) / 32768 - tone(8))[500:-500].max() < 0.001
+
+
+@pytest.mark.parametrize("channels", [1, 2])
+def test_opus_at_48_khz_is_as_long_and_as_timed_as_libopus_makes_it(tmp_path, channels):
+    path = tmp_path / "clip.opus"
+    sound = np.sin(np.arange(100_003) ** 1.2 / 150) / 4
+    soundfile.write(path, np.tile(sound[:, None], channels), 48_000, "OPUS", format="OGG")
+    assert inspected(path).duration == 100_003 / 48_000
+    expected = soundfile.read(path, always_2d=True)[0].mean(axis=1)
+    assert np.abs(read_mono(path, 48_000) - expected).mean() < 0.002
