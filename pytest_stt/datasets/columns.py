@@ -43,6 +43,18 @@ _RANKS = {
 _SECONDS_UNIT = re.compile(r"[ _(\[](s|secs?|seconds)[)\]]?$")
 
 
+class AmbiguousColumnsError(RowError):
+    def __init__(self, candidates: Mapping[str, Sequence[str]]) -> None:
+        self.causes = [
+            f"{' and '.join(map(cells.quoted, names))} could each be the {role} column. "
+            f"Rename one, or choose in a dataset YAML: columns: {{{role}: NAME}}"
+            for role, names in candidates.items()
+            if len(names) > 1
+        ]
+        self.first = {role: names[0] for role, names in candidates.items() if names}
+        super().__init__(". ".join(self.causes))
+
+
 def plain_name(column: str) -> str:
     """`File Name`, `file_name` and `fileName` are one name, as are `start` and `Start (s)`."""
     return re.sub(r"[\W_]+", "", _SECONDS_UNIT.sub("", column.strip().casefold()))
@@ -70,12 +82,8 @@ def find_columns(names: Sequence[str], chosen: Mapping[str, str | None]) -> dict
         if wanted is not None:
             alike = [name for name in names if plain_name(name) == plain_name(wanted)]
             found[role] = [wanted] if wanted in names else alike
-    for role, candidates in found.items():
-        if len(candidates) > 1:
-            raise RowError(
-                f"{' and '.join(map(cells.quoted, candidates))} could each be the {role} column. "
-                f"Rename one, or choose in a dataset YAML: columns: {{{role}: NAME}}"
-            )
+    if any(len(candidates) > 1 for candidates in found.values()):
+        raise AmbiguousColumnsError(found)
     return {role: candidates[0] for role, candidates in found.items() if candidates}
 
 

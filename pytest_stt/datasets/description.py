@@ -14,7 +14,9 @@ from pytest_stt.text_files import load_yaml, shown
 
 
 def _name(name: str) -> str:
-    if not name.isprintable() or any(character in name for character in "/:"):
+    if not name.isprintable():
+        raise ValueError("cannot hold an invisible character")
+    if any(character in name for character in "/:"):
         raise ValueError("cannot hold / or :, which part the pieces of a gate's scope")
     return name
 

@@ -107,8 +107,7 @@ def test_a_channel_is_a_number_or_a_side_and_otherwise_a_plain_field(load):
     ("content", "message"),
     [
         ("sound,text\na.wav,x", "set.csv:1: no audio column among 'sound', 'text'"),
-        ("audio,text,transcript\na.wav,x,y", "'text' and 'transcript' could each be the text"),
-        ("path,file_name,text\na.wav,b.wav,x", "could each be the audio column"),
+        ("sound,text,sentence\na.wav,x,y", "(?s)could each be the text.*no audio column"),
         ("audio,text,text\na.wav,x,y", "2 columns are called 'text'"),
         ("audio,text\na.wav,Hello, you", "set.csv:2: 3 cells for 2 columns"),
         ("audio,text,\na.wav,Hello, you", "set.csv:2: ' you' is in a column that has no name"),
@@ -141,3 +140,11 @@ def test_what_would_give_a_wrong_number_is_a_problem(load, content, problem):
 def test_a_set_may_have_no_references(texts):
     assert texts({"set.csv": "audio,speaker\na.wav,Ann Lee\nb.wav,Bo"}) == [None, None]
     assert texts({"set.csv": "audio\na.wav"}) == [None]
+
+
+def test_ambiguous_columns_are_listed_with_the_rows_mistakes(load):
+    table = "audio,path,text,sentence\na.wav,a.wav,x,y\ngone.wav,gone.wav,x,y"
+    audio, text, row = load({"set.csv": table}).problems
+    assert audio.startswith("set.csv:1: 'audio' and 'path' could each be the audio column")
+    assert text.startswith("set.csv:1: 'text' and 'sentence' could each be the text column")
+    assert row == "set.csv:3: the audio file 'gone.wav' does not exist"

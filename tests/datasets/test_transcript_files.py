@@ -29,6 +29,11 @@ def test_a_text_column_that_is_blank_or_names_files(texts, table):
     assert texts({"set.csv": table, **BESIDE}) == ["one", "two"]
 
 
+@pytest.mark.parametrize("above", ["March calls;;\n\n", "sep=;\n", "Recording\nExported today\n"])
+def test_a_title_above_a_table_without_references(texts, above):
+    assert texts({"set.csv": above + ACCENTS, **BESIDE}) == ["one", "two"]
+
+
 @pytest.mark.parametrize("text", [{}, {"text": "a.txt"}, {"text_filepath": "Transcripts/a.txt"}])
 def test_transcripts_in_a_folder_of_their_own(texts, text):
     files = {"s/set.jsonl": jsonl({"audio": "wav/a.wav", **text}), "s/Transcripts/a.txt": "one"}

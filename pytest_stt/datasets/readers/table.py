@@ -10,7 +10,13 @@ from pathlib import Path
 
 from pytest_stt.datasets.audio_paths import AUDIO_SUFFIXES, names_audio
 from pytest_stt.datasets.cells import quoted
-from pytest_stt.datasets.columns import add_row, require_columns, roles_among
+from pytest_stt.datasets.columns import (
+    AmbiguousColumnsError,
+    add_row,
+    missing_column,
+    require_columns,
+    roles_among,
+)
 from pytest_stt.datasets.listing import Layout, Listing, RowError
 from pytest_stt.errors import SetupError
 from pytest_stt.text_files import MOST_LINE_CHARACTERS, numbered_lines, shown
@@ -45,11 +51,7 @@ def read(path: Path, layout: Layout) -> Listing:
         return listing
     with _long_cells():
         header = _find_header(lines, layout)
-        try:
-            _refuse_repeated_names(header.names)
-            columns = require_columns(header.names, layout)
-        except RowError as error:
-            raise SetupError(f"{name}:{header.lines or 1}: {error}") from None
+        columns = _columns(header, layout, f"{name}:{header.lines or 1}", listing)
         for number, cells in _rows(lines, header):
             origin = f"{name}:{number}"
             try:
@@ -57,6 +59,22 @@ def read(path: Path, layout: Layout) -> Listing:
             except RowError as error:
                 listing.problems.append(f"{origin}: {error}")
     return listing
+
+
+def _columns(header: _Header, layout: Layout, origin: str, listing: Listing) -> dict[str, str]:
+    try:
+        _refuse_repeated_names(header.names)
+        return require_columns(header.names, layout)
+    except AmbiguousColumnsError as error:
+        listing.problems += [f"{origin}: {cause}" for cause in error.causes]
+        if "audio" not in error.first:
+            raise SetupError.listing(
+                [*listing.problems, f"{origin}: {missing_column('audio', header.names, layout)}"]
+            ) from None
+        # The set is refused either way. Reading on lists its other mistakes with this one.
+        return error.first
+    except RowError as error:
+        raise SetupError(f"{origin}: {error}") from None
 
 
 @contextmanager
@@ -79,9 +97,9 @@ def _find_header(lines: Sequence[str], layout: Layout) -> _Header:
         for cells in csv.reader([line], delimiter=separator, skipinitialspace=True)
     ] or [_Header([], ",", 1)]
     top = [header for header in candidates if header.lines == candidates[0].lines]
-    best = max(candidates, key=lambda header: len(roles_among(header.names, layout)))
-    roles = roles_among(best.names, layout)
-    if len(roles) >= 2 or (roles and best in top and not any(map(names_audio, best.names))):
+    best = max(candidates, key=lambda header: _signs_of_a_header(header, lines, layout))
+    signs = _signs_of_a_header(best, lines, layout)
+    if signs >= 2 or (signs and best in top and not any(map(names_audio, best.names))):
         return best
     for first in top:
         width = len(first.names) - (first.names[-1:] == [""])
@@ -90,6 +108,15 @@ def _find_header(lines: Sequence[str], layout: Layout) -> _Header:
         if width == 2 and (first.separator == "\t" or names_audio(first.names[0])):
             return _Header(_HEADERLESS_NAMES[:2], first.separator, 0)
     return max(top, key=lambda header: len(header.names))
+
+
+def _signs_of_a_header(header: _Header, lines: Sequence[str], layout: Layout) -> int:
+    """Its known columns. Where the audio's is the only one, audio right below it counts too."""
+    roles = roles_among(header.names, layout)
+    if roles != {"audio"} or any(map(names_audio, header.names)):
+        return len(roles)
+    below = next(filter(str.strip, lines[header.lines : header.lines + 3]), "")
+    return 1 + bool(_AUDIO_CELL.search(f"{below}\n"))
 
 
 def _refuse_repeated_names(names: Sequence[str]) -> None:
