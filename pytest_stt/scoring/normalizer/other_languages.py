@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from pytest_stt.scoring.normalizer.memo import Memo
 from pytest_stt.scoring.normalizer.number_words import LANGUAGES_WITH_NUMBER_WORDS, read_numbers
 from pytest_stt.scoring.normalizer.scripts import scored_per_character
 from pytest_stt.scoring.normalizer.separators import join_apart, split_between_numbers
@@ -50,15 +51,7 @@ _TIMES = {
 }
 _NOTE_IN_WORD = re.compile(r"(?<=\w)(\([^()]{1,100}\))([가-힣]+)")
 _CLOSING_QUOTE = re.compile(r"(?<=\w)[\"'”’」』》〉]{1,2}(?=[가-힣])")
-
-
-class _Folding(dict[int, str]):
-    def __missing__(self, code: int) -> str:
-        self[code] = folded = _fold(chr(code))
-        return folded
-
-
-_FOLDING = _Folding()
+_FOLDING = Memo[int, str](lambda code: _fold(chr(code)))
 
 
 def other_words(text: str, language: str) -> list[str]:

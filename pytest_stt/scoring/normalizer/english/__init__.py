@@ -16,6 +16,7 @@ from pytest_stt.scoring.normalizer.english.numbers.phrases import (
 from pytest_stt.scoring.normalizer.english.short_forms import read_title
 from pytest_stt.scoring.normalizer.english.tokens import PADDING, Kind, Rule, Token, rewrite
 from pytest_stt.scoring.normalizer.english.words import is_plain
+from pytest_stt.scoring.normalizer.memo import Memo
 from pytest_stt.scoring.normalizer.settling import settled
 
 _FILLERS: dict[Kind, Rule] = {"filler": drop_filler}
@@ -48,28 +49,29 @@ def _reread(words: list[str]) -> list[str]:
 
 
 def _near_rules(words: list[str]) -> list[str]:
-    """The words, less the middle of each long stretch on which no rule wakes."""
+    """The words, less the middle of each long stretch that no rule would change."""
     kept: list[str] = []
     done = 0
-    waking = set(filter(_wakes_a_rule, set(words)))
-    for place in compress(count(), map(waking.__contains__, words)):
-        if 0 < place < len(words) - 1:
-            before, word, after = words[place - 1 : place + 2]
-            if (
-                before not in waking
-                and after not in waking
-                and stays_as_written(before, word, after)
-            ):
-                continue
-        kept += words[max(done, place - _REACH) : place + _REACH + 1]
-        done = place + _REACH + 1
+    for place in compress(count(), map(_WAKES_A_RULE.__getitem__, words)):
+        if not _is_lone_number(words, place):
+            kept += words[max(done, place - _REACH) : place + _REACH + 1]
+            done = place + _REACH + 1
     return kept
 
 
-@lru_cache(maxsize=1 << 16)
+def _is_lone_number(words: list[str], place: int) -> bool:
+    before = words[place - 1] if place else ""
+    after = words[place + 1] if place + 1 < len(words) else ""
+    is_apart = not _WAKES_A_RULE[before] and not _WAKES_A_RULE[after]
+    return is_apart and stays_as_written(before, words[place], after)
+
+
 def _wakes_a_rule(word: str) -> bool:
     """`a` and `i` change only beside a word that does."""
-    return not (word.isascii() and word.isalpha() and (is_plain(word) or word in ("a", "i")))
+    return word not in ("", "a", "i") and not (word.isascii() and word.isalpha() and is_plain(word))
+
+
+_WAKES_A_RULE = Memo(_wakes_a_rule)
 
 
 def _texts(words: list[str]) -> list[str]:

@@ -2,6 +2,8 @@
 
 import unicodedata
 
+from pytest_stt.scoring.normalizer.memo import Memo
+
 _SPECIAL = {
     **dict.fromkeys("‘’‚‛ʼʻ´′", "'"),
     **dict.fromkeys("‐‑‒–", "-"),
@@ -26,15 +28,7 @@ _SPECIAL = {
     "µ": "mc",
 }
 _ACCENTS = range(0x300, 0x370)
-
-
-class _Folding(dict[int, str]):
-    def __missing__(self, code: int) -> str:
-        self[code] = folded = _fold(chr(code))
-        return folded
-
-
-_FOLDING = _Folding()
+_FOLDING = Memo[int, str](lambda code: _fold(chr(code)))
 
 
 def fold(text: str) -> str:

@@ -10,8 +10,7 @@ from pytest_stt.scoring.normalizer.english.contractions import expand_apostrophe
 from pytest_stt.scoring.normalizer.english.numbers.numerals import NUMERAL, numeral_tokens
 from pytest_stt.scoring.normalizer.english.tokens import PADDING, Gap, Token
 from pytest_stt.scoring.normalizer.english.words import letters_tokens, word_tokens
-
-_MOST_REMEMBERED = 100_000
+from pytest_stt.scoring.normalizer.memo import Memo
 
 _SYMBOLS = {
     "+": "plus",
@@ -43,18 +42,8 @@ _PIECE = re.compile(
 )
 _SPACED_DASH = re.compile(rf" [-–] (?=[{_CURRENCY}]?\d)")
 _DETACHED_ENDING = re.compile(r" (?<=\w )(?=(?:['’](?:s|re|ll|ve|d|m|t)|n['’]t)(?![\w'’-]))", re.I)
+_CONTRACTION = re.compile("[A-Za-z]+'[a-z]+")
 _PLAIN_GAPS: dict[str, Gap] = {"": " ", ",": ",", ".": ".", "?": "."}
-
-
-class _Chunks(dict[str, list[Token]]):
-    def __missing__(self, chunk: str) -> list[Token]:
-        if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        self[chunk] = tokens = _read_chunk(chunk)
-        return tokens
-
-
-_CHUNKS = _Chunks()
 
 
 def tokenize(text: str) -> list[Token]:
@@ -73,6 +62,8 @@ def _read_chunk(chunk: str) -> list[Token]:
     gap = _PLAIN_GAPS.get(chunk[len(word) :])
     if gap and word.isascii() and word.isalpha() and (word.islower() or word.istitle()):
         return word_tokens(word.lower(), gap, word[0] < "a")
+    if gap and _CONTRACTION.fullmatch(word):
+        return _read_word(word, gap)
     text = read_address(fold(chunk)) + " "
     pieces = list(_PIECE.finditer(text))
     starts = [piece.start() for piece in pieces[1:]] + [len(text)]
@@ -81,6 +72,9 @@ def _read_chunk(chunk: str) -> list[Token]:
         tokens += _read_piece(piece, _gap(text[piece.end() : next_start]))
     _mark_code_letters(tokens)
     return tokens
+
+
+_CHUNKS = Memo(_read_chunk)
 
 
 def _mark_code_letters(tokens: list[Token]) -> None:

@@ -57,6 +57,10 @@ def write_numbers(tokens: list[Token], start: int, output: list[Token]) -> int:
         output.pop()
         start -= 1
     before = output[-1] if output else EDGE
+    token, after = tokens[start], tokens[start + 1]
+    if after.kind == "word" and stays_as_written(before.text, token.text, after.text):
+        output.append(Token(token.text, "digits", token.gap))
+        return start + 1
     phrase, end = _read_phrase(tokens, start)
     if len(phrase) > 1:
         phrase = drop_spoken_dashes(read_range_hyphens(phrase, tokens, before), before, tokens[end])
