@@ -35,6 +35,15 @@ class Usage:
         known = {kind: int(count) for kind, count in counts.items() if count is not None}
         object.__setattr__(self, "tokens", known if len(known) == len(counts) else {})
 
+    def or_measured(self, *, audio: float, elapsed: float) -> "Usage":
+        """With the driver's own seconds wherever the vendor reported none."""
+        return Usage(
+            self.audio_seconds or audio,
+            self.session_seconds or elapsed,
+            self.processing_seconds or elapsed,
+            self.tokens,
+        )
+
     def __add__(self, other: "Usage") -> "Usage":
         def total(a: float | None, b: float | None) -> float | None:
             return None if a is None and b is None else (a or 0.0) + (b or 0.0)

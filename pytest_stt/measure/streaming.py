@@ -52,14 +52,9 @@ class Streamer:
         return Take(piece.start, piece.end, piece.speech_end, self.usage(), stream=stream)
 
     def usage(self) -> Usage:
-        """What the vendor reported, else what we measured. A stream that failed is billed too."""
-        reported, session = self._inbox.usage, self._closed - self._opened
-        return Usage(
-            reported.audio_seconds or len(self._delays) * self._frame_seconds,
-            reported.session_seconds or session,
-            reported.processing_seconds or session,
-            reported.tokens,
-        )
+        """A stream that failed is billed too."""
+        sent = len(self._delays) * self._frame_seconds
+        return self._inbox.usage.or_measured(audio=sent, elapsed=self._closed - self._opened)
 
     async def _stream(self) -> Stream:
         inbox, stopwatch = self._inbox, self._context.stopwatch

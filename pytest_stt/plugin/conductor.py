@@ -19,6 +19,7 @@ from pytest_stt.report.outputs import write_outputs
 from pytest_stt.report.terminal import table_lines, verdict_lines
 from pytest_stt.results import Results
 from pytest_stt.runner.run import Run
+from pytest_stt.runner.setup import set_up
 from pytest_stt.text_files import shown
 
 
@@ -38,7 +39,7 @@ class Conductor:
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         self._session = session
         with _as_usage_error():
-            self._run = Run(read_options(self._config), sends=self._sends)
+            self._run = Run(set_up(read_options(self._config), sends=self._sends))
         self._config.add_cleanup(self._run.close)
         self._desk = Desk(self._run)
         if self._config.pluginmanager.hasplugin("dsession"):
@@ -111,8 +112,8 @@ class Conductor:
         run = self._run
         self._results = results = run.finish(may_be_empty=self._config.getoption("lf", False))
         assert run.folder
-        embed = bool(run.options.embed_audio)
-        for outputs in ({"json": run.folder.results}, run.options.outputs):
+        embed = bool(run.setup.options.embed_audio)
+        for outputs in ({"json": run.folder.results}, run.setup.options.outputs):
             try:
                 write_outputs(results, run_folder=run.folder.path, embed_audio=embed, **outputs)
             except SetupError as error:

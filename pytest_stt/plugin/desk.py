@@ -50,7 +50,7 @@ class Desk:
         result = self._run.result(cell)
         if result is None:
             return None
-        gates, failed = self._run.gates, result.error is not None
+        gates, failed = self._run.setup.gates, result.error is not None
         failure = None
         if failed:
             failure = self.explanation(cell)
@@ -64,7 +64,7 @@ class Desk:
         result = self._run.result(cell)
         if result and result.error is not None:
             return printable(f"{cell.provider} failed: {result.error}")
-        lines = aligned_lines(result, self._run.scorer, terminal_width()) if result else []
+        lines = aligned_lines(result, self._run.setup.scorer, terminal_width()) if result else []
         return "\n".join(lines)
 
     def measure_own(self, provider: str, mode: Mode, own: OwnAudio) -> SampleResult | str:

@@ -13,7 +13,8 @@ from pytest_stt.report.history import MEASUREMENTS_A_DAY
 from pytest_stt.results import Results
 from pytest_stt.runner.monitor_ledger import Ledger, opened_ledger
 from pytest_stt.runner.options import Options
-from pytest_stt.runner.run import Run, measure
+from pytest_stt.runner.run import measure
+from pytest_stt.runner.setup import set_up
 from pytest_stt.scoring.quantities import quantity
 
 _SLOT_SECONDS = 24 * 3600 // MEASUREMENTS_A_DAY
@@ -40,7 +41,7 @@ class Monitor:
 
     def check(self) -> None:
         """Find the mistakes in the set-up now, and not hours later."""
-        lanes = Run(replace(self.options, budget=self.budget)).matrix.lanes
+        lanes = set_up(replace(self.options, budget=self.budget)).matrix.lanes
         unpriced = [lane for lane in lanes if lane.hosted and lane.settings.price is None]
         if unpriced:
             names = ", ".join(f"{lane.provider}/{lane.mode}" for lane in unpriced)

@@ -1,11 +1,10 @@
-"""One run: checked, measured by the clock's process, scored as results come in, and summed up."""
+"""One run: measured by the clock's process, scored as results come in, and summed up."""
 
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import count
 
-from pytest_stt.catalog import check_ready
 from pytest_stt.journal import read_journal
 from pytest_stt.measure.orders import Job, Notice, Opening, Order, Skipped
 from pytest_stt.measure.processes import Child
@@ -13,16 +12,11 @@ from pytest_stt.recordings import Cell, Mode, Recording
 from pytest_stt.results import Results, SampleResult
 from pytest_stt.results_file import write_results
 from pytest_stt.runner.estimate import Work, announce_cost
-from pytest_stt.runner.matrix import load_lanes, load_matrix
 from pytest_stt.runner.options import Options
 from pytest_stt.runner.progress import Progress
-from pytest_stt.runner.provenance import describe_run, profile_fingerprints
-from pytest_stt.runner.resuming import check_same_run, run_to_resume
-from pytest_stt.runner.stored import load_run
-from pytest_stt.runs import RunFolder, RunPlan
+from pytest_stt.runner.setup import Setup, set_up
+from pytest_stt.runs import RunFolder
 from pytest_stt.samples import Sample
-from pytest_stt.scoring.gates import check_gates, parse_gate
-from pytest_stt.scoring.samples import Scorer
 from pytest_stt.scoring.summary import summarize
 from pytest_stt.scoring.takes import sample_result
 
@@ -36,30 +30,9 @@ _OWN_AUDIO = ""
 class Run:
     """Construct it, `begin` it with the cells to measure, wait for results, and `finish` it."""
 
-    def __init__(self, options: Options, *, sends: bool = True) -> None:
-        """Raises SetupError for every mistake that shows before the cells are chosen."""
-        self.folder = run_to_resume(options) if options.resume is not None else None
-        earlier = self.folder.plan() if self.folder else None
-        self.options = options = options.filled_from(earlier.options) if earlier else options
-        self.gates = [parse_gate(text) for text in options.gates]
-        self._baseline = load_run(options.baseline) if options.baseline else None
-        check_gates(self.gates, rows=None, baseline=self._baseline)
-        lanes = load_lanes(options)
-        for lane in lanes if sends else ():
-            check_ready(lane.provider, lane.settings, lane.mode)
-        self.matrix = load_matrix(lanes, options)
-        self.cells = self.matrix.cells()
-        rows = {cell[:3] for cell in self.cells}
-        check_gates(self.gates, rows=rows, baseline=self._baseline)
-        self.info = describe_run(options, self.matrix)
-        self.scorer = Scorer(self.info)
-        self.info.normalizer_version = self.scorer.normalizer_version
-        fingerprints = profile_fingerprints(lanes)
-        self._plan = RunPlan(self.info, self.matrix.samples, fingerprints, options.stored())
-        if earlier:
-            check_same_run(earlier, self._plan)
-            self.info.started = earlier.run.started
-
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.cells = setup, setup.cells
+        self.info, self.folder = setup.plan.run, setup.resumed
         self.notices: list[str] = []
         self.progress: Progress | None = None
         self._results: dict[Cell, SampleResult] = {}
@@ -89,7 +62,7 @@ class Run:
         }
         work = self._work()
         spent = sum(recording.cost or 0.0 for recording in self._earlier.values())
-        if cost := announce_cost(work, self.options.budget, spent):
+        if cost := announce_cost(work, self.setup.options.budget, spent):
             say(cost)
         if self.folder:
             say(f"resuming {self.folder.path.name}, with {len(self._awaited):,} left to measure")
@@ -124,9 +97,9 @@ class Run:
             samples = [result for cell, result in self._results.items() if cell in self.cells]
         samples += [self._scored(self.cells[c], r) for c, r in self._failed_before.items()]
         complete = len(samples) == self.info.selected and not self._failed_before
-        results = summarize(self.info, samples, complete=complete, baseline=self._baseline)
+        results = summarize(self.info, samples, complete=complete, baseline=self.setup.baseline)
         # Any result here is of a test's own audio, so something was measured after all.
-        if not self.info.selected and not self.gates and (may_be_empty or self._results):
+        if not self.info.selected and not self.setup.gates and (may_be_empty or self._results):
             results.faults, results.passed = [], True
         return results
 
@@ -144,28 +117,30 @@ class Run:
         jobs: dict[tuple[str, Mode], list[Job]] = {}
         for cell, sample in self._awaited.items():
             jobs.setdefault((cell.provider, cell.mode), []).append(Job(cell.dataset, sample))
-        return [(lane, jobs.get((lane.provider, lane.mode), [])) for lane in self.matrix.lanes]
+        return [
+            (lane, jobs.get((lane.provider, lane.mode), [])) for lane in self.setup.matrix.lanes
+        ]
 
     def _start(self, work: Work, spent: float) -> None:
         if self.folder is None:
-            self.folder = RunFolder.create(self.options.root)
+            self.folder = RunFolder.create(self.setup.options.root)
             self._lock = self.folder.lock()
         self.info.id = self.folder.path.name
-        self.folder.write_plan(self._plan)
+        self.folder.write_plan(self.setup.plan)
         # Were this run killed, the results that it is resuming from would hide its recordings.
         self.folder.results.unlink(missing_ok=True)
         self.progress = Progress(work)
-        budget = self.options.budget
+        budget = self.setup.options.budget
         self._clock = Child("pytest_stt.measure.clock")
         self._clock.listen(self._receive, self._clock_ended)
-        self._clock.send(Opening(self.matrix.lanes, self.folder.journal, budget, spent))
+        self._clock.send(Opening(self.setup.matrix.lanes, self.folder.journal, budget, spent))
         for lane, jobs in work:
             if jobs:
                 self._clock.send(Order(lane.provider, lane.mode, list(jobs)))
 
     def _scored(self, sample: Sample, recording: Recording) -> SampleResult:
         result = sample_result(sample, recording)
-        self.scorer.score(result)
+        self.setup.scorer.score(result)
         return result
 
     def _receive(self, message: Recording | Skipped | Notice) -> None:
@@ -208,7 +183,7 @@ class Run:
 
 def measure(options: Options, say: Callable[[str], None] = print) -> Results:
     """A whole run, with no pytest."""
-    run = Run(options)
+    run = Run(set_up(options))
     try:
         run.begin(run.cells, say)
         run.wait()

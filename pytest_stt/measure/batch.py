@@ -1,0 +1,79 @@
+"""One attempt at a batch request, to a hosted API or to a local engine."""
+
+import asyncio
+from collections.abc import Awaitable
+from dataclasses import replace
+from typing import Any
+
+from pytest_stt.adapters.base import BatchAdapter
+from pytest_stt.clips import Clip, Hints, Piece
+from pytest_stt.errors import ProviderError, TimedOutError
+from pytest_stt.events import Transcript, Usage
+from pytest_stt.measure.context import Context, translating
+from pytest_stt.measure.engines import Engines
+from pytest_stt.measure.http import Clients, Exchange
+from pytest_stt.measure.retries import Tally
+from pytest_stt.recordings import Take
+
+# Reading a longer piece on the event loop would hold up other requests' stamps.
+_LONGEST_READ_ON_LOOP = 30.0
+
+
+async def ask_engine(
+    context: Context, engines: Engines, piece: Piece, hints: Hints, tally: Tally
+) -> Take:
+    allowed = context.time_allowed(piece.seconds, local=True)
+    async with engines.borrow() as host:
+        transcript, seconds = await _within(allowed, host.call(("transcribe", piece, hints)))
+    return _billed_take(context, piece, transcript, seconds, tally)
+
+
+async def upload(
+    context: Context,
+    adapter: BatchAdapter,
+    clients: Clients,
+    piece: Piece,
+    hints: Hints,
+    tally: Tally,
+) -> Take:
+    long = piece.seconds > _LONGEST_READ_ON_LOOP
+    data = await asyncio.to_thread(piece.file_bytes) if long else piece.file_bytes()
+    clip = Clip(data, piece.format, piece.seconds)
+    allowed = context.time_allowed(piece.seconds, local=False)
+    http = Exchange(context, adapter, clients, tally)
+    async with http.cleaning_up():
+        try:
+            with translating(lambda: http.last_reply):
+                answer = await _within(allowed, adapter.transcribe(clip, hints, http))
+                transcript = answer if isinstance(answer, Transcript) else Transcript(answer)
+        except BaseException:
+            if http.accepted:
+                tally.billed.append(Usage(audio_seconds=piece.seconds))
+            raise
+        if http.first_byte is None or http.last_byte is None:
+            raise ProviderError("the adapter sent no request through `http`, so none was timed")
+        take = _billed_take(context, piece, transcript, http.last_byte.at - http.first_byte, tally)
+        return replace(take, poll_interval=http.poll_interval, lag=http.last_byte.lag)
+
+
+async def _within(seconds: float, work: Awaitable[Any]) -> Any:
+    try:
+        async with asyncio.timeout(seconds):
+            return await work
+    except TimeoutError:
+        raise TimedOutError(f"no transcript within {seconds:.0f} s") from None
+
+
+def _billed_take(
+    context: Context, piece: Piece, transcript: Transcript, seconds: float, tally: Tally
+) -> Take:
+    usage = transcript.usage.or_measured(audio=piece.seconds, elapsed=seconds)
+    tally.billed.append(usage)
+    return Take(
+        piece.start,
+        piece.end,
+        usage=usage,
+        text=context.secrets.in_transcript(transcript.text),
+        last_word_end=transcript.last_word_end,
+        response_time=seconds,
+    )
