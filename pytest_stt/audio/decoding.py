@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from io import FileIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,7 +18,7 @@ _MPEG_STARTS = (b"ID3", b"\xff")
 _LFS_POINTER = b"version https://git-lfs"
 
 
-def open_file(path: Path) -> BinaryIO:
+def open_file(path: Path) -> FileIO:
     """Open a file so that the decoders can't see its name, and go by its content alone."""
     try:
         file = path.open("rb", buffering=0)

@@ -11,9 +11,8 @@ from threading import Event
 
 from pytest_stt.audio.decoding import open_file
 from pytest_stt.audio.source import AudioError
-from pytest_stt.audio.store import Store
 from pytest_stt.audio.tracks import Track, decode_tracks, digest_of
-from pytest_stt.errors import SetupError
+from pytest_stt.cache import Store, explaining_cache_faults
 from pytest_stt.samples import AudioFile, Sample
 
 OVERRUN_SECONDS_ALLOWED = 0.5
@@ -33,12 +32,8 @@ def inspect_samples(
     tracks: dict[Path, set[Track]] = defaultdict(set)
     for sample in samples:
         tracks[sample.audio].update([Track(sample.channel, keep_rate)] if keep_rate else [])
-    try:
+    with explaining_cache_faults():
         outcomes = _Inspector(tracks).inspect_all()
-    except OSError as error:
-        raise SetupError(
-            f"cannot write to the audio cache: {error}. Set PYTEST_STT_CACHE to another folder"
-        ) from None
     good, problems = [], []
     for sample in samples:
         outcome = outcomes[sample.audio]

@@ -1,6 +1,5 @@
 """From an inspected sample to the pieces that are sent."""
 
-import hashlib
 import json
 import threading
 from bisect import bisect_left, bisect_right
@@ -12,8 +11,8 @@ from pytest_stt.audio import vad
 from pytest_stt.audio.cuts import Cutter
 from pytest_stt.audio.decoding import from_pcm, open_file
 from pytest_stt.audio.source import AudioError
-from pytest_stt.audio.store import Store
 from pytest_stt.audio.tracks import Track, decode_tracks, digest_of
+from pytest_stt.cache import Store, entry_name
 from pytest_stt.clips import BYTES_PER_SAMPLE, Pcm, Piece
 from pytest_stt.samples import AudioFile, Sample
 
@@ -88,7 +87,7 @@ def _decode_again(sample: Sample, facts: AudioFile, track: Track, store: Store) 
 
 def _speech(sample: Sample, facts: AudioFile, store: Store) -> Segments:
     key = [facts.digest, sample.channel, sample.offset, sample.duration, vad.describe()]
-    name = f"{hashlib.sha256(json.dumps(key).encode()).hexdigest()}-speech.json"
+    name = entry_name(json.dumps(key), "-speech.json")
     with _lock_for(name):
         segments = store.read_json(name)
         if segments is None:

@@ -5,15 +5,14 @@ import os
 from collections.abc import Iterable
 from concurrent.futures import CancelledError
 from contextlib import ExitStack
+from io import FileIO
 from threading import Event
 from typing import BinaryIO, NamedTuple
 
 from pytest_stt.audio.decoding import MonoConverter, decode, to_pcm
-from pytest_stt.audio.store import Store
+from pytest_stt.cache import Store
 from pytest_stt.clips import BYTES_PER_SAMPLE
 from pytest_stt.samples import AudioFile
-
-_BYTES_PER_READ = 1 << 16
 
 
 class Track(NamedTuple):
@@ -34,11 +33,8 @@ class Track(NamedTuple):
         return store.holds(self.name(facts.digest, facts.channels), self.size(facts.seconds))
 
 
-def digest_of(file: BinaryIO) -> str:
-    digest = hashlib.sha256()
-    while data := file.read(_BYTES_PER_READ):
-        digest.update(data)
-    return digest.hexdigest()
+def digest_of(file: FileIO) -> str:
+    return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def decode_tracks(

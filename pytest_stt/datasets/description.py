@@ -1,6 +1,5 @@
 """The dataset YAML, which says what a dataset's own files cannot."""
 
-import difflib
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +9,7 @@ from pytest_stt.datasets.cells import quoted
 from pytest_stt.datasets.columns import USUAL_NAMES
 from pytest_stt.errors import SetupError
 from pytest_stt.languages import canonical_language
+from pytest_stt.suggestions import did_you_mean
 from pytest_stt.text_files import load_yaml, shown
 
 
@@ -68,9 +68,8 @@ def _cause(error: Any) -> str:
     key = ".".join(str(part) for part in error["loc"] if part != "[key]")
     if error["type"] == "extra_forbidden":
         keys = list(Description.model_fields)
-        near = difflib.get_close_matches(key.lower(), keys, n=1)
-        hint = f"Did you mean {near[0]}?" if near else f"The keys are {', '.join(keys)}"
-        return f"unknown key {quoted(key)}. {hint}"
+        hint = did_you_mean(key, keys) or f" The keys are {', '.join(keys)}"
+        return f"unknown key {quoted(key)}.{hint}"
     if error["type"] == "value_error":
         return f"{key}: {error['ctx']['error']}"
     if key.startswith("equivalences"):

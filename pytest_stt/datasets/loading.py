@@ -11,6 +11,7 @@ from pytest_stt.datasets import checks, local
 from pytest_stt.datasets.audio_paths import audio_root, find_audio
 from pytest_stt.datasets.cells import as_field, clean, quoted
 from pytest_stt.datasets.description import Description, read_description
+from pytest_stt.datasets.files import Files
 from pytest_stt.datasets.hub.address import NAMED_SETS, Address, parse_address
 from pytest_stt.datasets.listing import Entry, Layout, Listing, RowError
 from pytest_stt.datasets.speaker_labels import without_speaker_labels
@@ -73,18 +74,11 @@ def _find(spec: str, base: Path, named_in: Path | None = None) -> Path | Address
     path = base.absolute() / os.path.expanduser(spec.replace("\\", "/"))  # noqa: PTH111
     if spec.strip() and os.path.exists(path):  # noqa: PTH110 (`Path.exists` raises on long names)
         return path.resolve() if path.name == ".." else path.parent.resolve() / path.name
-    choices = ["demo", *NAMED_SETS, *(str(Path(spec).parent / p.name) for p in _beside(path))]
-    near = difflib.get_close_matches(spec, choices, n=1)
+    beside = [str(Path(spec).parent / name) for name in Files().names_in(path.parent)]
+    near = difflib.get_close_matches(spec, ["demo", *NAMED_SETS, *beside], n=1)
     hint = f"Did you mean {near[0]}?" if near else f"Built in: demo, {', '.join(NAMED_SETS)}"
     place = f"{shown(named_in)}: " if named_in else ""
     raise SetupError(f"{place}no dataset {quoted(spec)}: there is no such file or folder. {hint}")
-
-
-def _beside(path: Path) -> list[Path]:
-    try:
-        return list(path.parent.iterdir())
-    except (OSError, ValueError):
-        return []
 
 
 def _description_file(path: Path) -> Path | None:

@@ -10,7 +10,7 @@ import pytest
 
 from pytest_stt.audio import source, tracks
 from pytest_stt.audio.inspection import inspect_samples
-from pytest_stt.audio.store import Store
+from pytest_stt.cache import Store
 from pytest_stt.errors import SetupError
 from tests.audio.sounds import (
     DEMO,

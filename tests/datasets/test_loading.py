@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from pytest_stt.audio.store import Store
+from pytest_stt.cache import Store
 from pytest_stt.datasets import load_dataset
 from pytest_stt.errors import SetupError
 from tests.datasets.rows import jsonl, packed, parquet

@@ -14,8 +14,8 @@ from huggingface_hub import constants, errors
 from huggingface_hub.hf_api import RepoFile
 from huggingface_hub.utils import tqdm  # type: ignore[attr-defined]
 
+from pytest_stt.cache import Store, entry_name, explaining_cache_faults
 from pytest_stt.datasets.hub.address import Address
-from pytest_stt.datasets.storage import kept_path, store
 from pytest_stt.errors import SetupError
 
 _DOWNLOADS_AT_ONCE = 8
@@ -66,11 +66,11 @@ class Repository:
         return (self.folder / name).open("rb")
 
 
+@explaining_cache_faults()
 def look_up(address: Address) -> Repository:
     """What the Hub says now or, when it cannot be reached, what it said last."""
-    remembered = (
-        kept_path(f"{constants.ENDPOINT} {address.repository} {address.revision}") / "info.json"
-    )
+    answers = Store("hub")  # never pruned, so that a set stays readable offline
+    entry = entry_name(f"{constants.ENDPOINT} {address.repository} {address.revision}", ".json")
     with _explaining(address.repository):
         try:
             info = hub.HfApi().dataset_info(
@@ -81,15 +81,15 @@ def look_up(address: Address) -> Repository:
             )
         except Exception as error:
             refused = isinstance(error, errors.HfHubHTTPError) and error.response.is_client_error
-            if refused or not remembered.exists():
+            if refused or not (remembered := answers.read_json(entry)):
                 raise
-            return Repository(**json.loads(remembered.read_bytes()))
+            return Repository(**remembered)
         if not info.sha:
             raise ValueError("its answer names no commit")
         repository = Repository(address.repository, info.sha, _sizes(address.repository, info), {})
     card = info.card_data or _card_in_readme(repository)
     repository = replace(repository, card={key: card.get(key) for key in _CARD_KEYS})
-    store(remembered, json.dumps(asdict(repository), default=str).encode())
+    answers.write(entry, json.dumps(asdict(repository), default=str).encode())
     return repository
 
 

@@ -31,7 +31,7 @@ def pair(names: Sequence[str]) -> dict[str, list[str]]:
     left = list(filter(names_transcript, names))
     # From the surest match to the least. Windows and macOS pay no heed to letter case, and
     # transcripts may have a folder of their own.
-    for key in (_comparable, caseless, _caseless_base_name):
+    for key in (_composed, caseless, _caseless_base_name):
         if left:
             left = _pair_by(key, left, pairs)
     return pairs
@@ -48,7 +48,7 @@ def _pair_by(key: Callable[[str], str], left: list[str], pairs: dict[str, list[s
     for name in left:
         stem = _stem(key(name))
         owners = by_name.get(stem) or by_name.get(_LANGUAGE_SUFFIX.sub("", stem), [])  # call.en.vtt
-        if owners and (key is _comparable or (len(owners) == 1 and owners[0] in alone)):
+        if owners and (key is _composed or (len(owners) == 1 and owners[0] in alone)):
             for audio in owners:
                 pairs[audio].append(name)
         else:
@@ -97,7 +97,7 @@ def _stem(name: str) -> str:
     return posixpath.splitext(name)[0]
 
 
-def _comparable(name: str) -> str:
+def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 

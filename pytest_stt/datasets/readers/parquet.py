@@ -3,7 +3,7 @@
 import json
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +12,10 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from pytest_stt.cache import Store, entry_name, explaining_cache_faults
 from pytest_stt.datasets.audio_paths import names_audio
 from pytest_stt.datasets.columns import add_row, require_columns
 from pytest_stt.datasets.listing import Entry, Layout, Listing, RowError
-from pytest_stt.datasets.storage import reuse, store, unpacked_path
 from pytest_stt.errors import SetupError
 from pytest_stt.text_files import shown
 
@@ -75,9 +75,18 @@ def _opened(shard: Shard) -> Iterator[Any]:
 
 def _index(shard: Shard) -> Any:
     """The table without its audio. A column of audio holds only each file's name."""
-    cached = unpacked_path(shard.version, ".parquet")
-    if reuse(cached):
-        return pq.read_table(cached)
+    name = entry_name(shard.version, ".parquet")
+    with explaining_cache_faults():
+        store = Store()
+        if store.holds(name):
+            return pq.read_table(store.folder / name)
+        table = _without_audio(shard)
+        with store.writing(name) as file:
+            pq.write_table(table, file)
+    return table
+
+
+def _without_audio(shard: Shard) -> Any:
     with _opened(shard) as file:
         schema = file.schema_arrow
         audio = [field.name for field in schema if _is_audio(field.type)]
@@ -89,11 +98,7 @@ def _index(shard: Shard) -> Any:
             [(cell or {}).get("path") for cell in table[name].to_pylist()], pa.string()
         )
         table = table.set_column(table.column_names.index(name), name, paths)
-    table = table.replace_schema_metadata({**(schema.metadata or {}), "packed": json.dumps(packed)})
-    sink = pa.BufferOutputStream()
-    pq.write_table(table, sink)
-    store(cached, sink.getvalue().to_pybytes())
-    return table
+    return table.replace_schema_metadata({**(schema.metadata or {}), "packed": json.dumps(packed)})
 
 
 def _has_values(metadata: Any, column: str) -> bool:
@@ -168,29 +173,29 @@ def _rows(table: Any) -> Iterator[dict[str, Any]]:
         yield row | {column: names.get(row[column]) for column, names in labels.items()}
 
 
+@explaining_cache_faults()
 def _unpack(entries: Sequence[Entry], places: dict[str, tuple[Shard, int]], packed: str) -> None:
     """Point each entry at a file of its audio, reading only the row groups that hold one."""
-    wanted: dict[Shard, dict[int, Path]] = defaultdict(dict)
+    store = Store()
+    wanted: dict[Shard, dict[int, str]] = defaultdict(dict)
     for entry in entries:
         shard, index = places[entry.origin]
         suffix = Path(entry.audio).suffix if names_audio(entry.audio) else ""
-        path = unpacked_path(f"{shard.version} {packed} {index}", suffix)
-        entry.audio = str(path)
-        if not reuse(path):
-            wanted[shard][index] = path
-    for shard, paths in wanted.items():
-        with _opened(shard) as file:
-            for index, audio in _packed_cells(file, packed, paths):
-                store(paths[index], (audio or {}).get("bytes") or b"")
+        name = entry_name(f"{shard.version} {packed} {index}", suffix)
+        entry.audio = str(store.folder / name)
+        if not store.holds(name):
+            wanted[shard][index] = name
+    for shard, names in wanted.items():
+        for index, audio in _packed_cells(shard, packed, names):
+            store.write(names[index], (audio or {}).get("bytes") or b"")
 
 
-def _packed_cells(file: Any, packed: str, wanted: dict[int, Path]) -> Iterator[tuple[int, Any]]:
+def _packed_cells(shard: Shard, packed: str, wanted: Container[int]) -> Iterator[tuple[int, Any]]:
     end = 0
-    for group in range(file.num_row_groups):
-        rows = range(end, end := end + file.metadata.row_group(group).num_rows)
-        if any(index in wanted for index in rows):
-            batches = file.iter_batches(_ROWS_AT_ONCE, row_groups=[group], columns=[packed])
-            cells = (cell for batch in batches for cell in batch.column(0))
-            yield from (
-                (i, cell.as_py()) for i, cell in zip(rows, cells, strict=True) if i in wanted
-            )
+    with _opened(shard) as file:
+        for group in range(file.num_row_groups):
+            start, end = end, end + file.metadata.row_group(group).num_rows
+            if any(index in wanted for index in range(start, end)):
+                batches = file.iter_batches(_ROWS_AT_ONCE, row_groups=[group], columns=[packed])
+                cells = enumerate((cell for batch in batches for cell in batch.column(0)), start)
+                yield from ((index, cell.as_py()) for index, cell in cells if index in wanted)
