@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from pytest_stt.adapters.refusals import refusal_by_close, refusal_by_status
 from pytest_stt.clips import Clip, Hints
-from pytest_stt.errors import ProviderError
+from pytest_stt.errors import ProviderError, TransientError
 from pytest_stt.events import Event, Message, Transcript
 from pytest_stt.profiles import Settings, Strict
 
@@ -59,8 +59,12 @@ class Adapter:
 
 
 class HostedAdapter(Adapter):
+    key_header: ClassVar[tuple[str, str]] = ("Authorization", "Bearer ")
+    """The header that carries the key, and what stands before the key in it."""
+
     def headers(self) -> dict[str, str]:
-        return {"Authorization": f"Bearer {self.key}"} if self.key else {}
+        name, prefix = self.key_header
+        return {name: prefix + self.key} if self.key else {}
 
     def refusal(self, status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
         """The error for a refused request or WebSocket upgrade."""
@@ -90,6 +94,8 @@ class StreamingAdapter(HostedAdapter, ABC):
     """The vendor issues each stream's URL, with a token in it, so the key is not sent there."""
     audio_after_signal: bool = True
     """False where the vendor's protocol forbids audio once the signal has gone."""
+    last_message: ClassVar[str | None] = None
+    """The name of the message that gives `Done`, where a close without it has lost text."""
 
     def __init__(self, settings: Settings, key: str | None, hints: Hints) -> None:
         super().__init__(settings, key)
@@ -119,7 +125,10 @@ class StreamingAdapter(HostedAdapter, ABC):
 
     def closed(self, code: int, reason: str) -> ProviderError | None:
         """The error for the vendor's close, or None for a clean one."""
-        return refusal_by_close(code, reason)
+        error = refusal_by_close(code, reason)
+        if error is None and self.last_message:
+            return TransientError(f"the stream closed before `{self.last_message}`")
+        return error
 
 
 class BatchEngine(Adapter, ABC):

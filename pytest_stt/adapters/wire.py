@@ -55,5 +55,9 @@ def message(kind: str, /, **content: object) -> str:
     return as_text({"type": kind, **content})
 
 
+def seconds(milliseconds: float | None) -> float | None:
+    return None if milliseconds is None else milliseconds / 1000
+
+
 def base64_text(data: bytes) -> str:
     return base64.b64encode(data).decode("ascii")

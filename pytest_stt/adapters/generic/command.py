@@ -68,9 +68,9 @@ class Batch(BatchEngine):
             text = answer.decode("utf-8-sig")
         except UnicodeDecodeError as error:
             raise ProviderError(f"the program's output is not UTF-8: {error}") from None
-        return " ".join(
-            (_from_json(text, options.transcript) if options.transcript else text).split()
-        )
+        if options.transcript:
+            text = _from_json(text, options.transcript)
+        return " ".join(text.split())
 
 
 def _run(command: list[str]) -> bytes:

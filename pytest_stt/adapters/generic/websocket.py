@@ -72,9 +72,8 @@ class Streaming(DescribedAdapter, StreamingAdapter):
         for name in ("opening", "signal", "closing"):
             check_placeholders(name, getattr(conversation, name), PLACEHOLDERS)
         check_placeholders("audio", conversation.audio, (*PLACEHOLDERS, "audio_base64"))
-        if conversation.audio is not None and "audio_base64" not in placeholders(
-            conversation.audio
-        ):
+        frame = conversation.audio
+        if frame is not None and "audio_base64" not in placeholders(frame):
             raise ValueError("audio: no field holds {audio_base64}")
         if settings.force_endpoint and conversation.signal in (None, []):
             raise ValueError(

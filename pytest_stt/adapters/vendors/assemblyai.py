@@ -25,8 +25,7 @@ _RETRIED_CODES = frozenset({3005, 3009, 4102})
 
 
 class _AssemblyAI(HostedAdapter):
-    def headers(self) -> dict[str, str]:
-        return {"Authorization": self.key} if self.key else {}
+    key_header = ("Authorization", "")
 
 
 class Batch(_AssemblyAI, BatchAdapter):
@@ -83,6 +82,7 @@ class Streaming(_AssemblyAI, StreamingAdapter):
 
     defaults: ClassVar = {"chunk_ms": 50, "max_seconds": 10_000}
     greets = True
+    last_message = "Termination"
 
     @classmethod
     def check(cls, settings: Settings) -> None:
@@ -133,9 +133,7 @@ class Streaming(_AssemblyAI, StreamingAdapter):
 
     def closed(self, code: int, reason: str) -> ProviderError | None:
         error = super().closed(code, reason)
-        if error is None:
-            return TransientError("the stream closed before `Termination`")
-        return _error_kind(code, reason)(str(error))
+        return error if code == 1000 else _error_kind(code, reason)(str(error))
 
     @property
     def _model(self) -> str:
@@ -150,13 +148,12 @@ class Streaming(_AssemblyAI, StreamingAdapter):
         return {"min_turn_silence": _LONGEST_PAUSE_MS, "max_turn_silence": _LONGEST_PAUSE_MS}
 
     def _heard_so_far(self, turn: Any) -> Any:
+        settled = turn["transcript"]
         if not self._model.startswith(_WORD_BY_WORD_MODELS):
-            return turn["transcript"]
+            return settled
         # These models keep the words that may still change out of `transcript`.
         words = [word["text"] for word in turn["words"]]
-        return (
-            " ".join(words) if len(words) > len(turn["transcript"].split()) else turn["transcript"]
-        )
+        return " ".join(words) if len(words) > len(settled.split()) else settled
 
 
 def _error_kind(code: int | None, reason: str) -> type[ProviderError]:

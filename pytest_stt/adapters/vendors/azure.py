@@ -26,19 +26,16 @@ _OTHER_NAMES = {"no": "nb-NO", "tl": "fil-PH", "yue": "zh-HK"}
 class Batch(BatchAdapter):
     """`model` names an enhanced model, such as MAI-Transcribe-2. The standard one has no name."""
 
+    key_header = ("Ocp-Apim-Subscription-Key", "")
     defaults: ClassVar = {"max_seconds": 7190, "max_megabytes": 250}
-
-    def headers(self) -> dict[str, str]:
-        return {"Ocp-Apim-Subscription-Key": self.key} if self.key else {}
 
     async def transcribe(self, clip: Clip, hints: Hints, http: Http) -> Transcript:
         form = {"definition": wire.as_text(self._definition(hints))}
         response = await http.request("POST", _URL, data=form, files={"audio": clip.upload})
         reply = response.json()
-        milliseconds = reply.get("durationMilliseconds")
         return Transcript(
             " ".join(channel["text"] for channel in reply["combinedPhrases"]),
-            Usage(audio_seconds=None if milliseconds is None else milliseconds / 1000),
+            Usage(audio_seconds=wire.seconds(reply.get("durationMilliseconds"))),
         )
 
     def _definition(self, hints: Hints) -> dict[str, Any]:

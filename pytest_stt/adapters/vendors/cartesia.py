@@ -7,7 +7,6 @@ from typing import ClassVar
 from pytest_stt.adapters import hinting, wire
 from pytest_stt.adapters.base import BatchAdapter, HostedAdapter, Http, StreamingAdapter
 from pytest_stt.clips import Clip, Hints
-from pytest_stt.errors import ProviderError, TransientError
 from pytest_stt.events import Acknowledged, Done, Event, Final, Message, Partial, Transcript, Usage
 from pytest_stt.profiles import Settings
 
@@ -42,6 +41,7 @@ class Batch(_Cartesia, BatchAdapter):
 class Streaming(_Cartesia, StreamingAdapter):
     defaults: ClassVar = {"chunk_ms": 100}
     acknowledges = True
+    last_message = "done"
 
     async def address(self, http: Http) -> str:
         settings = self.settings
@@ -76,6 +76,3 @@ class Streaming(_Cartesia, StreamingAdapter):
                 yield Done()
             case "error":
                 raise self.refusal(reply.get("status_code", 400), wire.as_text(reply), {})
-
-    def closed(self, code: int, reason: str) -> ProviderError | None:
-        return super().closed(code, reason) or TransientError("the stream closed before `done`")

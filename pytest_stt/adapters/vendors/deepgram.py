@@ -22,6 +22,8 @@ _CODES = {"yue": "zh-HK"}
 
 
 class DeepgramAdapter(HostedAdapter):
+    key_header = ("Authorization", "Token ")
+
     @classmethod
     def check(cls, settings: Settings) -> None:
         if not settings.model and "model" not in settings.params:
@@ -32,9 +34,6 @@ class DeepgramAdapter(HostedAdapter):
                 "the language `multi` costs more than this profile's price. "
                 "Use deepgram-nova-3-multi, or give your own `price`"
             )
-
-    def headers(self) -> dict[str, str]:
-        return {"Authorization": f"Token {self.key}"} if self.key else {}
 
     def refusal(self, status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
         # A refused upgrade has its reason in a header.

@@ -51,11 +51,8 @@ class Streaming(DeepgramAdapter, StreamingAdapter):
             case {"type": "Warning", "code": "FORCE_END_TURN_NO_ACTIVE_TURN"}:
                 yield Acknowledged()
             case {"type": "Error"}:
-                kind = (
-                    TransientError
-                    if reply.get("code") == "INTERNAL_SERVER_ERROR"
-                    else ProviderError
-                )
+                is_transient = reply.get("code") == "INTERNAL_SERVER_ERROR"
+                kind = TransientError if is_transient else ProviderError
                 raise kind(f"Deepgram sent an error: {wire.as_text(reply)}")
 
     def closed(self, code: int, reason: str) -> ProviderError | None:

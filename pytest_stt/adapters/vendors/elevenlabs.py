@@ -33,8 +33,7 @@ _ERRORS: Mapping[str, type[ProviderError]] = {
 
 
 class _ElevenLabs(HostedAdapter):
-    def headers(self) -> dict[str, str]:
-        return {"xi-api-key": self.key} if self.key else {}
+    key_header = ("xi-api-key", "")
 
     def refusal(self, status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
         error = super().refusal(status, body, headers)

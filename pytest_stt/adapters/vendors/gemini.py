@@ -23,6 +23,7 @@ _CUT_SHORT = ("MAX_TOKENS", "CONTINUATION", "incomplete", "requires_continuation
 
 
 class Batch(BatchAdapter):
+    key_header = ("x-goog-api-key", "")
     defaults: ClassVar = {"formats": ("wav", "flac", "mp3", "ogg"), "max_megabytes": 2000}
 
     class Options(Strict):
@@ -42,9 +43,6 @@ class Batch(BatchAdapter):
     def check(cls, settings: Settings) -> None:
         if not settings.model:
             raise ValueError("`model` is missing")
-
-    def headers(self) -> dict[str, str]:
-        return {"x-goog-api-key": self.key} if self.key else {}
 
     def refusal(self, status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
         error = super().refusal(status, body, headers)

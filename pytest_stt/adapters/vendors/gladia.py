@@ -23,8 +23,7 @@ _NATURAL = {"endpointing": 0.05, "maximum_duration_without_endpointing": 15}
 
 
 class _Gladia(HostedAdapter):
-    def headers(self) -> dict[str, str]:
-        return {"x-gladia-key": self.key} if self.key else {}
+    key_header = ("x-gladia-key", "")
 
 
 class Batch(_Gladia, BatchAdapter):

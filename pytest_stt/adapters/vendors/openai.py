@@ -62,9 +62,8 @@ class Batch(BatchAdapter):
     @classmethod
     def check(cls, settings: Settings) -> None:
         _check_key_terms(settings)
-        if settings.params.get("stream") or "json" not in str(
-            settings.params.get("response_format") or "json"
-        ):
+        response_format = str(settings.params.get("response_format") or "json")
+        if settings.params.get("stream") or "json" not in response_format:
             raise ValueError(
                 "params: the reply must be JSON, so drop `stream` or `response_format`"
             )

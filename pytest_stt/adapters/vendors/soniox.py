@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 from pytest_stt.adapters import hinting, jobs, wire
 from pytest_stt.adapters.base import BatchAdapter, Http, StreamingAdapter
 from pytest_stt.clips import Clip, Hints
-from pytest_stt.errors import ProviderError, TransientError
 from pytest_stt.events import Acknowledged, Done, Event, Final, Message, Partial, Transcript, Usage
 
 _LONGEST_SECONDS = 18_000
@@ -34,14 +33,15 @@ class Batch(BatchAdapter):
         tokens = transcript.get("tokens")
         return Transcript(
             transcript["text"],
-            Usage(audio_seconds=_seconds(job.get("audio_duration_ms"))),
-            _seconds(tokens[-1].get("end_ms")) if tokens else None,
+            Usage(audio_seconds=wire.seconds(job.get("audio_duration_ms"))),
+            wire.seconds(tokens[-1].get("end_ms")) if tokens else None,
         )
 
 
 class Streaming(StreamingAdapter):
     defaults: ClassVar = {"max_seconds": _LONGEST_SECONDS}
     acknowledges = True
+    last_message = "finished"
 
     async def address(self, http: Http) -> str:
         return wire.socket_url(self.settings, "", {})
@@ -78,11 +78,8 @@ class Streaming(StreamingAdapter):
             tokens = tokens[answered:]
         yield from _text_events(tokens)
         if finished:
-            yield Usage(audio_seconds=_seconds(reply.get("total_audio_proc_ms")))
+            yield Usage(audio_seconds=wire.seconds(reply.get("total_audio_proc_ms")))
             yield Done()
-
-    def closed(self, code: int, reason: str) -> ProviderError | None:
-        return super().closed(code, reason) or TransientError("the stream closed before `finished`")
 
 
 def _text_events(tokens: list[Any]) -> Iterator[Event]:
@@ -100,7 +97,3 @@ def _hint_options(hints: Hints) -> dict[str, Any]:
     if hints.key_terms:
         options["context"] = {"terms": hints.key_terms}
     return options
-
-
-def _seconds(milliseconds: float | None) -> float | None:
-    return None if milliseconds is None else milliseconds / 1000

@@ -71,9 +71,8 @@ class Batch(BatchAdapter):
             return Transcript(created["txt"])
 
         url = f"{path}?wait={_WAIT_SECONDS}"
-        job = (await jobs.poll(http, url, ("running",), lambda reply: reply["job"]["status"]))[
-            "job"
-        ]
+        polled = await jobs.poll(http, url, ("running",), lambda reply: reply["job"]["status"])
+        job = polled["job"]
         if job["status"] != "done":
             reasons = "; ".join(error["message"] for error in job.get("errors") or ())
             raise jobs.job_failure(job["status"], reasons)
@@ -83,6 +82,7 @@ class Batch(BatchAdapter):
 
 class Streaming(StreamingAdapter):
     greets = True
+    last_message = "EndOfTranscript"
 
     def __init__(self, settings: Settings, key: str | None, hints: Hints) -> None:
         super().__init__(settings, key, hints)
@@ -161,9 +161,7 @@ class Streaming(StreamingAdapter):
     def closed(self, code: int, reason: str) -> ProviderError | None:
         if kind := _CLOSES.get(code):
             return _ERRORS[kind](f"the stream closed with code {code}: {reason or kind}")
-        return super().closed(code, reason) or TransientError(
-            "the stream closed before `EndOfTranscript`"
-        )
+        return super().closed(code, reason)
 
     def _joins(self, reply: Any) -> bool:
         """A full stop often comes in a later message than its word."""
