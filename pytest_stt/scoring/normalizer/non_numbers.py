@@ -19,7 +19,8 @@ _INNER_AND = {
 }
 _BETWEEN = ("zwischen", "entre")
 # With no count before them these mean "very many".
-_PLURAL_SCALE = re.compile(r"(?:m|b)illi?(?:ones|onen|ons|arden|ards)|mill?es|cents|cientos")
+_PLURAL_SCALE = re.compile(r"(?:m|b)illi?(?:ones|onen|ons|arden|ards)|mill?es|cientos")
+_LONGEST_COUNT = 4  # quatre vingt dix neuf
 
 
 def mask_non_numbers(text: str, language: str) -> str:
@@ -28,6 +29,8 @@ def mask_non_numbers(text: str, language: str) -> str:
     for place, word in enumerate(words):
         if word == _AND[language]:
             is_in_number = _joins(padded[place : place + 5], language)
+        elif language == "fr" and word.strip(".,") == "cents":
+            is_in_number = _counts_hundreds(words[max(0, place - _LONGEST_COUNT) : place])
         elif _PLURAL_SCALE.fullmatch(word.strip(".,")):
             is_in_number = _is_count(words[place - 1] if place else "", language)
         else:
@@ -51,6 +54,13 @@ def _joins(around: list[str], language: str) -> bool:
 def _is_round_ten(word: str) -> bool:
     """No range falls from thirty to five, so `entre treinta y cinco países` is "among 35"."""
     return word.endswith(("nta", "nte", "vingt"))
+
+
+def _counts_hundreds(before: list[str]) -> bool:
+    """`deux cents` is 200, but `dix cents` and `cinquante cents` are coins."""
+    if not before or not _is_count(before[-1], "fr"):
+        return False
+    return alpha2digit(" ".join([*before, "cents"]), "fr", 0).split()[-1] not in ("100", "1000")
 
 
 def _is_count(word: str, language: str) -> bool:

@@ -19,7 +19,7 @@ _EITHER_MARK = ("es",)
 _KEPT = "%+&@"
 _SPECIAL = {
     **dict.fromkeys("‐‑‒–−", "-"),
-    **dict.fromkeys("ـ", ""),  # only stretches an Arabic word
+    "ـ": "",  # only stretches an Arabic word
     "٪": " % ",
     "٫": ".",
     "٬": ",",
@@ -104,9 +104,8 @@ def _words(text: str, language: str) -> list[str]:
         text = read_japanese_numbers(_ungrouped(text, language))
     text = _ungrouped(_without_punctuation(text), language)
     # `2.5` and `2,5` are one number.
-    return (
-        text.replace(".", ",") if language in _DECIMAL_COMMA else text.replace(",", ".")
-    ).split()
+    other_mark, decimal_mark = (".", ",") if language in _DECIMAL_COMMA else (",", ".")
+    return text.replace(other_mark, decimal_mark).split()
 
 
 def _without_punctuation(text: str) -> str:

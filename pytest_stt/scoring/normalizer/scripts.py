@@ -3,26 +3,9 @@
 from collections.abc import Sequence
 
 from pytest_stt.languages import base_language
+from pytest_stt.scoring.normalizer.vocabulary import word_set
 
-_UNSPACED = frozenset(
-    (
-        "bo",
-        "cdo",
-        "dz",
-        "gan",
-        "hak",
-        "ja",
-        "km",
-        "lo",
-        "lzh",
-        "my",
-        "nan",
-        "th",
-        "wuu",
-        "yue",
-        "zh",
-    )
-)
+_UNSPACED = word_set("bo cdo dz gan hak ja km lo lzh my nan th wuu yue zh")
 
 
 def scored_per_character(language: str) -> bool:

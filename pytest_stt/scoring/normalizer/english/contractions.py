@@ -27,7 +27,13 @@ _READINGS = {
     "'s": ("is", "has", word_set("been got gotten gone had")),
     "'d": ("would", "had", word_set("been got gotten gone had done better")),
 }
-_ADVERBS = word_set("not never always already just also ever really actually certainly all")
+# Those that stand between an auxiliary and its verb.
+_ADVERBS = word_set(
+    """not never always already just also ever all still now only even long often sometimes since
+    once really actually certainly definitely probably possibly obviously clearly apparently
+    basically essentially generally usually typically normally mostly mainly largely simply hardly
+    barely rarely recently previously historically consistently finally honestly literally"""
+)
 
 
 def expand_apostrophes(word: str) -> list[str]:

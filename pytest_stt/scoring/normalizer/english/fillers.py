@@ -12,9 +12,9 @@ def is_filler(word: str) -> bool:
     return _FILLER.fullmatch(word) is not None
 
 
-def as_letters(filler: str) -> str:
-    """How letters that happen to spell a filler are written, so that they are not dropped."""
-    return ".".join(filler)
+def as_letters(word: str) -> str:
+    """How letters that happen to spell a filler or `em` are written, so that they stay letters."""
+    return ".".join(word)
 
 
 def drop_filler(tokens: list[Token], place: int, output: list[Token]) -> int:

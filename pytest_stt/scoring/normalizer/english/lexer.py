@@ -42,6 +42,7 @@ _PIECE = re.compile(
 )
 _SPACED_DASH = re.compile(rf" [-–] (?=[{_CURRENCY}]?\d)")
 _DETACHED_ENDING = re.compile(r" (?<=\w )(?=(?:['’](?:s|re|ll|ve|d|m|t)|n['’]t)(?![\w'’-]))", re.I)
+_CAPITAL_EM = re.compile(r"(?<![\w'‘’.@])EM(?![\w'’@]|\.\w)")
 _CONTRACTION = re.compile("[A-Za-z]+'[a-z]+")
 _PLAIN_GAPS: dict[str, Gap] = {"": " ", ",": ",", ".": ".", "?": "."}
 
@@ -51,6 +52,9 @@ def tokenize(text: str) -> list[Token]:
         text = _SPACED_DASH.sub("-", text)
     if " '" in text or " ’" in text or " n'" in text:
         text = _DETACHED_ENDING.sub("", text)
+    # `EM` is initials, and not the slurred `them`, unless the whole text is in capitals.
+    if "EM" in text and not text.replace("EM", "").isupper():
+        text = _CAPITAL_EM.sub("E.M", text)
     tokens: list[Token] = []
     for chunk in text.split():
         tokens += _CHUNKS[chunk]

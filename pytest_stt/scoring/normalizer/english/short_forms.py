@@ -16,7 +16,11 @@ _TITLE_OR_ROAD = {"st": ("saint", "street"), "dr": ("doctor", "drive")}
 _BEFORE_A_NAME = word_table(
     "gov=governor, sen=senator, pres=president, rev=reverend, hon=honorable, col=colonel"
 )
-_NO_NAMES = FUNCTION_WORDS | word_set("hello hi hey thanks dear okay sorry ask call see tell")
+# Capitalized only because they open a sentence, as in `Call Dr. Lee`.
+_NO_NAMES = FUNCTION_WORDS | word_set(
+    """hello hi hey goodbye bye thanks dear okay sorry yeah oh today tomorrow yesterday ask call
+    contact consult email find get give let meet notify phone remind see send tell text try visit"""
+)
 TITLES = frozenset(_TITLE_OR_ROAD) | frozenset(_BEFORE_A_NAME)
 
 

@@ -21,7 +21,7 @@ _IRREGULAR = word_table(
     kerbside=curbside, liquorice=licorice, mollusc=mollusk, nought=naught, paycheque=paycheck,
     pedlar=peddler, skilful=skillful, titre=titer, wilful=willful, oedema=edema,
     centring=centering, targetted=targeted, targetting=targeting, chequing=checking,
-     routeing=routing, queueing=queuing, titbit=tidbit, whisky=whiskey"""
+    routeing=routing, queueing=queuing, titbit=tidbit, whisky=whiskey"""
 )
 
 # These hold for any word, known to the dictionary or not.

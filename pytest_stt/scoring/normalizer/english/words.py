@@ -33,9 +33,9 @@ def word_tokens(word: str, gap: Gap, capital: bool = False) -> list[Token]:
 
 def letters_tokens(letters: str, gap: Gap) -> list[Token]:
     """The tokens of a word that was given letter by letter."""
-    return (
-        [Token(as_letters(letters), gap=gap)] if is_filler(letters) else word_tokens(letters, gap)
-    )
+    if is_filler(letters) or letters == "em":
+        return [Token(as_letters(letters), gap=gap)]
+    return word_tokens(letters, gap)
 
 
 @lru_cache(maxsize=1 << 16)
