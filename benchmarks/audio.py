@@ -25,7 +25,8 @@ RATE = 16_000
 def write_recording(path, speech, minutes, rate=RATE):
     """The speech, repeated to fill the time."""
     speech = soxr.resample(speech[: minutes * 60 * RATE], RATE, rate)
-    with soundfile.SoundFile(path, "w", rate, 1, compression_level=0.6) as file:
+    codec = {"format": "OGG", "subtype": "OPUS"} if path.suffix == ".opus" else {}
+    with soundfile.SoundFile(path, "w", rate, 1, compression_level=0.6, **codec) as file:
         while (left := minutes * 60 * rate - file.frames) > 0:
             file.write(speech[:left])
     return path
@@ -71,7 +72,7 @@ def speeds(folder, speech):
     vad.warm_up()
     default = silero_default_speed(speech[: 240 * RATE])
     show("Silero's default call, on audio already decoded", f"{default:.0f}x")
-    for extension, rate in [("flac", 16_000), ("mp3", 44_100)]:
+    for extension, rate in [("flac", 16_000), ("mp3", 44_100), ("opus", 48_000)]:
         for minutes in (2, 20):
             path = write_recording(folder / f"{minutes}.{extension}", speech, minutes, rate)
             speed = minutes * 60 / min(prepare([path]) for _ in range(2))
