@@ -17,6 +17,12 @@ import pytest_stt
 DEMO = Path(pytest_stt.__file__).parent / "datasets" / "demo"
 # Two plugins of the development environment that would only slow each run's start.
 _QUICK = ("-p", "no:hypothesispytest", "-p", "no:anyio")
+# A shell's background job inherits an ignored Ctrl-C, and would pass that on.
+_INTERRUPTIBLE_PYTEST = """
+import pytest, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.exit(pytest.main())
+"""
 
 
 def write_silence(path, seconds, mark=0):
@@ -123,7 +129,14 @@ class Project:
 
     def start(self, *arguments):
         return subprocess.Popen(
-            [sys.executable, "-m", "pytest", *_QUICK, "--stt-json=out.json", *arguments],
+            [
+                sys.executable,
+                "-c",
+                _INTERRUPTIBLE_PYTEST,
+                *_QUICK,
+                "--stt-json=out.json",
+                *arguments,
+            ],
             cwd=self.path,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain, groupby
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import av
 import numpy as np
@@ -39,14 +39,16 @@ _MISSING_SECONDS_ALLOWED = 0.5
 # A tag in mid-stream, as in joined MP3s, reads as a bad packet.
 _BAD_PACKETS_ALLOWED = 5
 _BAD_SHARE_ALLOWED = 0.02
+# PyAV 18, the last for Python 3.11, must be told to allow tags that are not UTF-8. 19 always does.
+_ANY_TAGS: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 
 
 def open_source(file: BinaryIO, closing: ExitStack) -> Source:
     file.seek(0)
     try:
-        container = av.open(
-            file, "r", options={"format_whitelist": _CONTAINERS}, metadata_errors="ignore"
-        )
+        container = av.open(file, "r", options={"format_whitelist": _CONTAINERS}, **_ANY_TAGS)
     except (av.FFmpegError, OSError):
         raise AudioError("is not audio in a known format, or its header is damaged") from None
     closing.enter_context(container)

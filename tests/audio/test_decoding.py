@@ -172,3 +172,10 @@ def test_opus_at_48_khz_is_as_long_and_as_timed_as_libopus_makes_it(tmp_path, ch
     assert inspected(path).duration == 100_003 / 48_000
     expected = soundfile.read(path, always_2d=True)[0].mean(axis=1)
     assert np.abs(read_mono(path, 48_000) - expected).mean() < 0.002
+
+
+def test_a_tag_that_is_not_utf_8_is_no_obstacle(tmp_path):
+    path = encode(tmp_path / "a.webm", tone(1, 48_000), "libopus", 48_000)
+    assert b"Lavf" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(b"Lavf", b"L\xe9\xffa"))
+    assert inspected(path).duration == pytest.approx(1, abs=0.03)

@@ -30,6 +30,7 @@ def commands(page):
 
 
 def test_getting_started_runs_as_written(project):
+    pytest.importorskip("pocketsphinx")
     first = json.loads((DEMO / "manifest.jsonl").read_text(encoding="utf-8").splitlines()[0])
     shutil.copy(
         DEMO / first["audio"], project.write("calls/order.txt", first["text"]).with_suffix(".flac")
