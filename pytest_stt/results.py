@@ -202,7 +202,9 @@ class Change:
     value: float
     change: float
     interval: tuple[float, float]
-    """Of the change. Each end is a one-sided 95% bound."""
+    """Of the change. Each end is a one-sided bound."""
+    confidence: float = 0.9
+    """Of the interval. It is higher where slices share the risk of a false alarm."""
     detectable: float
     """The smallest worsening that a run like this one catches four times in five."""
     outcome: Literal["worse", "better", "within_noise"]
@@ -228,6 +230,7 @@ class Comparison:
     baseline_provider: str
     baseline_dataset: str
     paired: int
+    unit: Literal["word", "character", "mixed"] = "word"
     only_in_run: list[str] = field(default_factory=list)
     only_in_baseline: list[str] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)

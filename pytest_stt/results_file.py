@@ -45,7 +45,7 @@ def write_results(results: Results, path: Path) -> None:
     )
     head = json.dumps(replace(results, run=run, samples=[]), indent=2, **_JSON)
     encoder = json.JSONEncoder(**_JSON)
-    samples = ",".join(f"\n    {encoder.encode(_portable_sample(s))}" for s in results.samples)
+    samples = ",".join(f"\n    {encoder.encode(portable_sample(s))}" for s in results.samples)
     # `samples` is the last field, so its empty list ends the head.
     write_text(Path(path), head.removesuffix("]\n}") + samples + "\n  ]\n}\n")
 
@@ -97,7 +97,7 @@ def _field_names(kind: Any) -> list[str]:
 _JSON: dict[str, Any] = {"default": _plain, "ensure_ascii": False, "allow_nan": False}
 
 
-def _portable_sample(sample: SampleResult) -> SampleResult:
+def portable_sample(sample: SampleResult) -> SampleResult:
     if not sample.fields and sample.error is None:
         return sample
     return replace(sample, error=portable(sample.error), fields=portable(sample.fields))

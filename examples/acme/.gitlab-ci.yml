@@ -31,8 +31,9 @@ judge:
   when: always
   script:
     - >-
-      pytest-stt merge shards/*.json --baseline=baseline.json
+      pytest-stt merge shards/*.json --baseline=baseline.json --junitxml=report/junit.xml
       --json=report/results.json --html=report/index.html --markdown=report/summary.md
   artifacts:
     when: always
     paths: [report/]
+    reports: {junit: report/junit.xml}

@@ -14,14 +14,15 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("old", type=shared_options.user_path, metavar="OLD", help=kinds)
     parser.add_argument("new", type=shared_options.user_path, metavar="NEW", help="likewise")
     shared_options.add_gate_options(parser)
+    shared_options.add_language_option(parser)
     shared_options.add_normalizer_options(parser)
     shared_options.add_output_options(parser)
 
 
 def run(options: Namespace) -> int:
     """Without `--gate` this only reports, and the exit code is 0 whatever moved."""
-    old = read_input(options.old)
-    [(_, new)] = read_parts([options.new], options.normalizer)
+    old = read_input(options.old, options.language)
+    [(_, new)] = read_parts([options.new], options.normalizer, options.language)
     new.run.gates = []
     results = judged(new, options, old)
     if not any(comparison.paired for comparison in results.comparisons):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pytest_stt.cli.transcripts import read_transcripts
+from pytest_stt.errors import SetupError
 from pytest_stt.recordings import Cell
 from pytest_stt.results import Results, RunInfo
 from pytest_stt.results_file import read_results
@@ -19,7 +20,7 @@ from pytest_stt.scoring.summary import summarize
 from pytest_stt.text_files import read_text, shown
 
 
-def read_input(path: Path, *, alone: bool = True) -> Results:
+def read_input(path: Path, language: str | None, *, alone: bool = True) -> Results:
     """A run's id or folder, a results file or a file of transcripts."""
     if not path.exists():
         runs = (run.path for run in RunFolder.all(Path.cwd()) if run.path.name == str(path))
@@ -28,7 +29,18 @@ def read_input(path: Path, *, alone: bool = True) -> Results:
         return load_run(path)
     if _holds_results(path):
         return read_results(path)
-    return read_transcripts(path, alone=alone)
+    return read_transcripts(path, alone=alone, language=language)
+
+
+def holds_transcripts(path: Path) -> bool:
+    """Whether a file is someone's input, and no earlier output of ours."""
+    suffix = path.suffix.lower()
+    if suffix not in (".csv", ".tsv", ".json") or not path.is_file():
+        return suffix in (".jsonl", ".gz") and path.exists()
+    try:
+        return not _holds_results(path) and bool(read_transcripts(path, alone=True, language="en"))
+    except SetupError:
+        return False
 
 
 def _holds_results(path: Path) -> bool:
@@ -39,10 +51,10 @@ def _holds_results(path: Path) -> bool:
     return '"schema"' in text and re.search(r'\A\s*\{\s*"schema"|"run"\s*:\s*\{', text) is not None
 
 
-def read_parts(paths: Sequence[Path], normalizer: str | None) -> list[Part]:
-    parts = [(shown(path), read_input(path, alone=len(paths) == 1)) for path in paths]
+def read_parts(paths: Sequence[Path], normalizer: str | None, language: str | None) -> list[Part]:
+    parts = [(shown(path), read_input(path, language, alone=len(paths) == 1)) for path in paths]
     if _ids_clash(part for _, part in parts):
-        parts = [(shown(path), read_input(path)) for path in paths]
+        parts = [(shown(path), read_input(path, language)) for path in paths]
     for name, part in parts:
         if normalizer is None:
             refuse_foreign_code(name, part.run.normalizer)

@@ -18,11 +18,13 @@ def configure(parser: ArgumentParser) -> None:
     )
     shared_options.add_gate_options(parser)
     shared_options.add_baseline_option(parser)
+    shared_options.add_language_option(parser)
     shared_options.add_normalizer_options(parser)
     shared_options.add_output_options(parser)
 
 
 def run(options: Namespace) -> int:
-    stored = merge(read_parts(options.runs, options.normalizer))
-    results = judged(stored, options, read_input(options.baseline) if options.baseline else None)
+    stored = merge(read_parts(options.runs, options.normalizer, options.language))
+    baseline = read_input(options.baseline, options.language) if options.baseline else None
+    results = judged(stored, options, baseline)
     return shared_options.conclude(results, summary_lines(results), options)

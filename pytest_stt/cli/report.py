@@ -43,7 +43,7 @@ def run(options: Namespace) -> int:
     folder = RunFolder(path.parent if path.name == FILE_NAME else path)
     results = load_run(path, options.normalizer)
     _check_normalizer(path, results.run.normalizer, options.normalizer)
-    files = {name: getattr(options, name) for name in ("json", "html", "markdown", "csv")}
+    files = shared_options.output_files(options)
     run_folder = folder.path if folder.has_plan else None
     write_outputs(results, run_folder=run_folder, embed_audio=options.embed_audio, **files)
     written = [printable(f"wrote {shown(file)}") for file in files.values() if file]

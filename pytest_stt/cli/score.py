@@ -17,19 +17,20 @@ def configure(parser: ArgumentParser) -> None:
         nargs="+",
         type=shared_options.user_path,
         metavar="FILE",
-        help="a run, a results.json, or JSON Lines (plain or gzip) of id, reference, hypothesis, "
-        "duration and optionally system and language",
+        help="a run, a results.json, or JSON Lines, JSON, CSV or TSV (plain or gzip) of id, "
+        "reference, hypothesis, duration and optionally system and language",
     )
     shared_options.add_gate_options(parser)
     shared_options.add_baseline_option(parser)
+    shared_options.add_language_option(parser)
     shared_options.add_normalizer_options(parser)
     shared_options.add_output_options(parser)
 
 
 def run(options: Namespace) -> int:
-    parts = read_parts(options.files, options.normalizer)
+    parts = read_parts(options.files, options.normalizer, options.language)
     stored = parts[0][1] if len(parts) == 1 else merge(parts)
-    baseline = read_input(options.baseline) if options.baseline else None
+    baseline = read_input(options.baseline, options.language) if options.baseline else None
     stored.run.gates = [] if options.gate else _judgeable(stored.run.gates, baseline is not None)
     results = judged(stored, options, baseline)
     return shared_options.conclude(results, summary_lines(results), options)

@@ -4,10 +4,21 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from pytest_stt.cli import EXIT_FAILED
+from pytest_stt.cli.inputs import holds_transcripts
+from pytest_stt.languages import canonical_language
 from pytest_stt.report.outputs import write_outputs
 from pytest_stt.results import Results
+
+_OUTPUTS = {
+    "json": "the results",
+    "html": "the report",
+    "markdown": "a summary for a pull request",
+    "csv": "a table for a spreadsheet",
+    "junitxml": "the verdicts as JUnit test cases",
+}
 
 
 def add_gate_options(parser: ArgumentParser) -> None:
@@ -33,6 +44,15 @@ def add_baseline_option(parser: ArgumentParser) -> None:
     )
 
 
+def add_language_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--language",
+        type=_language,
+        metavar="L",
+        help="the language of the transcripts that name none; a stored run keeps its own",
+    )
+
+
 def add_normalizer_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--normalizer",
@@ -49,13 +69,12 @@ def add_normalizer_options(parser: ArgumentParser) -> None:
 
 
 def add_output_options(parser: ArgumentParser) -> None:
-    for name, content in (
-        ("json", "the results"),
-        ("html", "the report"),
-        ("markdown", "a summary for a pull request"),
-        ("csv", "a table for a spreadsheet"),
-    ):
+    for name, content in _OUTPUTS.items():
         parser.add_argument(f"--{name}", type=_output, metavar="F", help=f"write {content} here")
+
+
+def output_files(options: Namespace) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in _OUTPUTS}
 
 
 def user_path(text: str) -> Path:
@@ -63,10 +82,17 @@ def user_path(text: str) -> Path:
     return Path(text).expanduser()
 
 
+def _language(text: str) -> str:
+    try:
+        return canonical_language(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from None
+
+
 def _output(text: str) -> Path:
     """In `score --json a.jsonl b.jsonl`, the option was taken for a flag and a.jsonl is input."""
     path = user_path(text)
-    if path.suffix.lower() in (".jsonl", ".gz") and path.exists():
+    if holds_transcripts(path):
         raise ArgumentTypeError(f"this would overwrite {text}; name a file to write")
     return path
 
@@ -82,11 +108,5 @@ def conclude(results: Results, lines: Iterable[str], options: Namespace) -> int:
     try:
         print_lines(lines)
     finally:
-        write_outputs(
-            results,
-            json=options.json,
-            html=options.html,
-            markdown=options.markdown,
-            csv=options.csv,
-        )
+        write_outputs(results, **output_files(options))
     return 0 if results.passed else EXIT_FAILED

@@ -1,62 +1,103 @@
-"""Transcripts that were made elsewhere: JSON Lines, plain or gzip."""
+"""Transcripts that were made elsewhere, as samples."""
 
-import gzip
-import json
+import sys
 import unicodedata
-import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from pytest_stt.cli.transcript_rows import columns_of, read_rows
 from pytest_stt.datasets import cells
-from pytest_stt.datasets.columns import plain_name
-from pytest_stt.datasets.listing import RowError
+from pytest_stt.datasets.listing import Entry, RowError, default_id
+from pytest_stt.datasets.unspaced_scripts import is_mostly_japanese, unspaced_language
 from pytest_stt.errors import SetupError
+from pytest_stt.recordings import Cell
+from pytest_stt.report.formatting import printable
 from pytest_stt.results import Results, RunInfo, SampleResult
 from pytest_stt.scoring.rows import grouped
-from pytest_stt.text_files import MOST_TEXT_BYTES, numbered_lines, read_text, shown
+from pytest_stt.text_files import shown
 
-_REQUIRED = ("id", "reference", "hypothesis", "duration")
-_OPTIONAL = ("system", "dataset", "language", "key_terms", "error")
-_ROLES = {plain_name(role): role for role in (*_REQUIRED, *_OPTIONAL)}
+Placed = list[tuple[object, SampleResult]]
+Mistakes = Iterator[tuple[object, str]]
+
 _LONGEST_SECONDS = 1e7
+_ALL_OR_NONE = {
+    "provider": "no 'system', though other rows have one",
+    "dataset": "no 'dataset', though other rows have one",
+    "language": "no 'language', though other rows have one; fill it in, or give --language",
+}
 _NO_REFERENCE = "'reference' is null, though other lines have one; for silence, write \"\""
 
 
-def read_transcripts(path: Path, *, alone: bool) -> Results:
+def read_transcripts(path: Path, *, alone: bool, language: str | None = None) -> Results:
     """Unscored samples. `alone` says that no other file is scored beside this one."""
     stem = Path(path.name.removesuffix(".gz")).stem
     folder = path.absolute().parent.resolve().name or "transcripts"
-    places: dict[object, int] = {}
-    samples, problems = [], []
-    for number, line in _lines(path):
+    placed: Placed = []
+    mistakes = []
+    for place, row in read_rows(path):
         try:
-            sample = _sample(_row(line), stem)
-            # Files side by side, or one named after its system, are rivals on their folder's set.
-            sample.dataset = sample.dataset or (
-                stem if alone and stem != sample.provider else folder
-            )
-            if (first := places.setdefault(sample.cell, number)) != number:
-                raise RowError(f"the id {cells.quoted(sample.id)} is already on line {first}")
-            samples.append(sample)
+            if isinstance(row, RowError):
+                raise row
+            placed.append((place, _sample(row, language)))
         except RowError as error:
-            problems.append(f"{shown(path)}:{number}: {error}")
-    problems += (f"{shown(path)}:{places[s.cell]}: {_NO_REFERENCE}" for s in _odd_ones(samples))
+            mistakes.append((place, str(error)))
+    mistakes += _gaps(placed)
+    samples = [sample for _, sample in placed]
+    for sample in samples:
+        sample.provider = sample.provider or stem
+        # Files side by side, or one named after its system, are rivals on their folder's set.
+        sample.dataset = sample.dataset or (stem if alone and stem != sample.provider else folder)
+    mistakes += [*_repeats(placed), *_null_references(placed)]
+    problems = [
+        f"{shown(path)}:{first[0]}{f' and {len(more):,} more' if more else ''}: {cause}"
+        for cause, (first, *more) in grouped(mistakes, lambda mistake: mistake[1]).items()
+    ]
     problems += (f"{shown(path)}: {problem}" for problem in _spelled_twice(samples))
     if problems or not samples:
         raise SetupError.listing(problems or [f"{shown(path)}: there are no transcripts in it"])
+    if not samples[0].language:
+        _infer_languages(samples, path)
     started = datetime.now(UTC).isoformat(timespec="seconds")
     run = RunInfo(id=stem, started=started, versions={"pytest-stt": version("pytest-stt")})
     return Results(complete=True, run=run, samples=samples)
 
 
-def _odd_ones(samples: list[SampleResult]) -> Iterator[SampleResult]:
-    for row in grouped(samples, lambda sample: sample.row_key).values():
-        if any(sample.reference is not None for sample in row):
-            yield from (sample for sample in row if sample.reference is None)
+def _infer_languages(samples: list[SampleResult], path: Path) -> None:
+    """As for a dataset: by the script where that is written without spaces, and else English."""
+    texts = [sample.reference or "" for sample in samples]
+    among_japanese = is_mostly_japanese([Entry("", "", "", text) for text in texts])
+    foreign = 0
+    for sample, text in zip(samples, texts, strict=True):
+        sample.language = unspaced_language(text, among_japanese=among_japanese) or "en"
+        if sample.language == "en" and not text.isascii():
+            foreign += any(letter.isalpha() and not letter.isascii() for letter in text)
+    if foreign * 5 > len(samples):
+        note = f"{shown(path)} names no language and is scored as English; if it is not, give "
+        print(printable(f"{note}--language"), file=sys.stderr)
+
+
+def _gaps(placed: Placed) -> Mistakes:
+    for field, cause in _ALL_OR_NONE.items():
+        lacking = [(place, cause) for place, sample in placed if not getattr(sample, field)]
+        if len(lacking) < len(placed):
+            yield from lacking
+
+
+def _repeats(placed: Placed) -> Mistakes:
+    places: dict[Cell, object] = {}
+    for place, sample in placed:
+        if (first := places.setdefault(sample.cell, place)) != place:
+            yield place, f"the id {cells.quoted(sample.id)} is already on line {first}"
+
+
+def _null_references(placed: Placed) -> Mistakes:
+    referenced = {sample.row_key for _, sample in placed if sample.reference is not None}
+    for place, sample in placed:
+        if sample.reference is None and sample.row_key in referenced:
+            yield place, _NO_REFERENCE
 
 
 def _spelled_twice(samples: list[SampleResult]) -> Iterator[str]:
@@ -71,74 +112,34 @@ def _loosely(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    text = _unzipped(path) if path.suffix.lower() == ".gz" else read_text(path)
-    for number, line in numbered_lines(text, path):
-        if line := line.lstrip("\ufeff").strip():
-            yield number, line
-
-
-def _unzipped(path: Path) -> str:
-    try:
-        with gzip.open(path, "rt", encoding="utf-8-sig") as file:
-            text = file.read(MOST_TEXT_BYTES + 1)
-    except (OSError, EOFError, zlib.error, UnicodeError) as error:
-        raise SetupError(f"{shown(path)}: {getattr(error, 'strerror', None) or error}") from None
-    if len(text) > MOST_TEXT_BYTES:
-        raise SetupError(f"{shown(path)}: larger than the limit of {MOST_TEXT_BYTES >> 20:,} MB")
-    return text
-
-
-def _row(line: str) -> dict[str, Any]:
-    try:
-        # A decimal stays as it was written, since the reference 4.50 is not 4.5.
-        row = json.loads(line, parse_float=str, parse_constant=lambda _: None, strict=False)
-    except json.JSONDecodeError as error:
-        cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
-        raise RowError(f"not JSON Lines, which has one object to a line: {cause}") from None
-    except (ValueError, RecursionError):
-        raise RowError("a number is too long, or the JSON is nested too deeply") from None
-    if not isinstance(row, dict):
-        raise RowError(f"expected one object to a line, not {cells.quoted(row)}")
-    return dict(zip(_names(tuple(row)), row.values(), strict=True))
-
-
-@lru_cache(maxsize=64)
-def _names(keys: tuple[str, ...]) -> list[str]:
-    """The keys, with our own in their usual spelling."""
-    names = [_ROLES.get(plain_name(key), key) for key in keys]
-    for role in _ROLES.values():
-        if names.count(role) > 1:
-            raise RowError(f"two keys could each be {role!r}")
-    for role in _REQUIRED:
-        if role not in names:
-            raise RowError(f"no {role!r} among {', '.join(map(cells.quoted, keys[:20]))}")
-    return names
-
-
-def _sample(row: dict[str, Any], stem: str) -> SampleResult:
-    given = {role: value for role in _ROLES.values() if (value := row.pop(role, None)) is not None}
+def _sample(row: dict[str, Any], language: str | None) -> SampleResult:
+    """What the row does not name, such as its system, is left empty."""
+    columns = columns_of(tuple(row))
+    given = {role: value for role, name in columns.items() if (value := row.pop(name)) is not None}
 
     def text(role: str) -> str:
-        return cells.as_text(given.get(role, ""), role)
+        return cells.as_text(given[role], columns[role]) if role in given else ""
 
-    if not text("id").strip():
+    offset = cells.as_seconds(given["offset"], columns["offset"]) if "offset" in given else None
+    name = cells.clean(text("id")) or default_id(cells.as_field(text("audio")), offset or None)
+    if not name:
         raise RowError("'id' is empty")
-    duration = cells.as_seconds(given.get("duration"), "duration") if "duration" in given else 0
+    duration = cells.as_seconds(given["duration"], "duration") if "duration" in given else 0
     if not 0 < duration <= _LONGEST_SECONDS:
         raise RowError("'duration' must be the audio's length in seconds, which weights its WER")
     # Beside a transcript, `error` is someone's own figure or remark and no failure.
     error = None if text("hypothesis").strip() else given.get("error")
     error = error or (None if "hypothesis" in given else "the hypothesis is null")
+    language = text("language").strip() or language
     return SampleResult(
-        provider=cells.clean(text("system")) or stem,
+        provider=cells.clean(text("system")),
         mode="batch",
         dataset=cells.clean(text("dataset")),
-        id=cells.clean(text("id")),
+        id=name,
         duration=duration,
-        reference=text("reference") if "reference" in given else None,
+        reference=text("text") if "text" in given else None,
         hypothesis="" if error else text("hypothesis"),
-        language=cells.as_language(text("language").strip() or "en", "language"),
+        language=cells.as_language(language, "language") if language else "",
         key_terms=list(cells.as_terms(given.get("key_terms", []), "key_terms")),
         fields=cells.as_field(row),
         error=str(error) if error else None,

@@ -57,12 +57,21 @@ def _rank(title: str, metric: str, results: Results) -> Column:
     return Column(title, lambda row: str(ranks.get(row.key, ABSENT)))
 
 
+def unit_mark(metric: str, unit: str) -> str:
+    """The footnote's star, on a word error rate that counts characters."""
+    return "*" * (unit != "word" and metric in ("wer", "pooled_wer", "partial_wer"))
+
+
 def _metric(title: str, name: str) -> Column:
-    return Column(title, lambda row: figure(getattr(row, name), METRICS[name].unit), name)
+    def cell(row: Row) -> str:
+        text = figure(getattr(row, name), METRICS[name].unit)
+        return text if text == ABSENT else text + unit_mark(name, row.unit)
+
+    return Column(title, cell, name)
 
 
 def _wer(row: Row) -> str:
-    return "n/a" if row.wer is None else figure(row.wer, "rate") + "*" * (row.unit != "word")
+    return "n/a" if row.wer is None else figure(row.wer, "rate") + unit_mark("wer", row.unit)
 
 
 def _interval(row: Row) -> str:
@@ -102,7 +111,7 @@ FURTHER = (
     _metric("key terms", "key_term_recall"),
     _metric("numbers", "number_accuracy"),
     _metric("in silence", "words_in_silence"),
-    Column("ins. runs", lambda row: figure(row.insertion_runs or None, "count"), "insertion_runs"),
+    _metric("ins. runs", "insertion_runs"),
     _metric("revised", "partial_revisions"),
     Column("cost", lambda row: figure(row.cost or None, "dollars")),
 )

@@ -12,11 +12,21 @@ from pytest_stt.scoring.samples import Scorer
 
 _SAMPLES_SHOWN = 10
 _ERRORS_SHOWN = 15
+_TWO_TESTS = (
+    "better and worse are one-sided tests at 95%, as in a gate. A ranking tests both ways at "
+    "once, so it may call a narrow lead within the noise"
+)
 
 
 def comparison_lines(results: Results, baseline: Results) -> list[str]:
     width, scorer = terminal_width(), Scorer(results.run)
-    remarks = [*notes.baseline_notes(results), *notes.failure_causes(results)]
+    remarks = notes.baseline_notes(results)
+    if any(each.unit != "word" for each in results.comparisons):
+        remarks.append(notes.PER_CHARACTER)
+    if any(c.outcome != "within_noise" for each in results.comparisons for c in each.changes):
+        remarks.append(_TWO_TESTS)
+    if not results.gates:
+        remarks += notes.failure_causes(results)
     return joined(
         [
             *(change_lines(each, width, every_metric=True) for each in results.comparisons),

@@ -10,6 +10,7 @@ from typing import Any
 
 from pytest_stt.report.formatting import printable
 from pytest_stt.results import Results, Row, SampleResult, Slice
+from pytest_stt.results_file import portable_sample
 from pytest_stt.scoring.metrics import LATENCIES, METRICS, PERCENTILES
 from pytest_stt.writing import write_text
 
@@ -30,7 +31,7 @@ def write_csv(results: Results, path: Path) -> None:
     # A device or a pipe has no place beside it.
     if path.is_file():
         samples_path = path.with_name(f"{path.stem}.samples{path.suffix}")
-        _write(samples_path, map(_sample_record, results.samples))
+        _write(samples_path, map(_sample_record, map(portable_sample, results.samples)))
 
 
 def _row_record(row: Row) -> dict[str, Any]:

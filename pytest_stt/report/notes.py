@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator
 
+from pytest_stt.languages import base_language
 from pytest_stt.results import Lead, Results, Row
 from pytest_stt.results_file import portable
 from pytest_stt.scoring.metrics import METRICS
+from pytest_stt.scoring.normalizer.number_words import LANGUAGES_WITH_NUMBER_WORDS
 from pytest_stt.scoring.quantities import counted, difference, quantity
 from pytest_stt.scoring.rows import grouped
 
+PER_CHARACTER = "* scored per character, in the languages that are written without spaces"
 _MOST_TIES_NAMED = 3
+_READ_NUMBER_WORDS = {"en", "zh", "ja", *LANGUAGES_WITH_NUMBER_WORDS}
 
 
 def table_notes(results: Results) -> list[str]:
     return [
         *_set_notes(results),
+        *_sample_notes(results),
         *_row_notes(results),
         *_uneven_rivals(results),
         *_noise_notes(results.leads),
@@ -33,9 +38,9 @@ def baseline_notes(results: Results) -> list[str]:
 
 
 def coverage_notes(results: Results) -> list[str]:
-    """How much of the set the verdict speaks for."""
+    """Why the run stopped, and how much of the set the verdict speaks for."""
     run, measured = results.run, len(results.samples)
-    notes = list(dict.fromkeys(run.stopped))
+    notes = list(dict.fromkeys(portable(run.stopped)))
     if run.shard:
         notes.append(
             f"shard {run.shard.index}/{run.shard.count} judges no gates; "
@@ -68,7 +73,9 @@ def failure_causes(results: Results, most: int = 5) -> list[str]:
 
 def _set_notes(results: Results) -> Iterator[str]:
     if any(row.unit != "word" for row in results.rows):
-        yield "* scored per character, in the languages that are written without spaces"
+        yield PER_CHARACTER
+    if any(row.wer is not None for row in results.rows):
+        yield "WER is weighted by duration; pooled WER is all edits over all words"
     measured = {row.dataset for row in results.rows}
     datasets = [dataset for dataset in results.run.datasets if dataset.name in measured]
     for dataset in datasets:
@@ -87,6 +94,29 @@ def _set_notes(results: Results) -> Iterator[str]:
     for field, parts in grouped(results.slices, lambda part: part.field).items():
         if all(part.value is None for part in parts):
             yield f"no sample has a value for {field}, so there are no slices by it"
+
+
+def _sample_notes(results: Results) -> list[str]:
+    """What holds for a set's samples is said once, however many providers heard them."""
+    by_row = grouped((s for s in results.samples if s.wer is not None), lambda s: s.row_key)
+    notes = []
+    for row in results.rows:
+        samples = by_row.get(row.key, [])
+        # Of two samples, one always holds most of the weight.
+        if len(samples) > 2:
+            longest = max(samples, key=lambda sample: sample.duration)
+            if (share := longest.duration / sum(sample.duration for sample in samples)) > 0.5:
+                notes.append(
+                    f"{row.dataset}: {longest.id} holds {share:.0%} of the weight, so WER and "
+                    "its noise mostly reflect that one sample"
+                )
+        languages = {base_language(s.language) for s in samples if s.numbers_spoken}
+        if unread := sorted(languages - _READ_NUMBER_WORDS):
+            notes.append(
+                f"{row.dataset}: number words are not read in {', '.join(unread)}, so number "
+                "accuracy counts a number that was written in words as wrong"
+            )
+    return list(dict.fromkeys(notes))
 
 
 def _row_notes(results: Results) -> Iterator[str]:

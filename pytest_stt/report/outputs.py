@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pytest_stt.errors import SetupError
+from pytest_stt.report.junit import write_junit
 from pytest_stt.results import Results
 from pytest_stt.results_file import write_results
 from pytest_stt.writing import write_text
@@ -17,6 +18,7 @@ def write_outputs(
     html: Path | None = None,
     markdown: Path | None = None,
     csv: Path | None = None,
+    junitxml: Path | None = None,
     run_folder: Path | None = None,
     embed_audio: bool = False,
 ) -> None:
@@ -32,6 +34,7 @@ def write_outputs(
         (json, write_results),
         (markdown, _write_markdown),
         (csv, _write_csv),
+        (junitxml, write_junit),
         (html, write_html),
     ]
     problems = []

@@ -14,6 +14,7 @@ from pytest_stt.report.formatting import (
     wrapped,
 )
 from pytest_stt.results import Comparison, Results, Row, SampleResult, Slice, Verdict
+from pytest_stt.scoring.changes import ONE_SIDED
 from pytest_stt.scoring.gates.relative import change_with_interval
 from pytest_stt.scoring.metrics import LATENCIES, METRICS, PERCENTILES
 from pytest_stt.scoring.quantities import counted, quantity
@@ -42,11 +43,8 @@ def table_lines(results: Results, width: int | None = None) -> list[str]:
 
 
 def summary_lines(results: Results) -> list[str]:
-    """All that a command prints: the table, why samples failed, and the verdict."""
-    causes = [
-        printable(shortened(cause, _LONGEST_CAUSE)) for cause in notes.failure_causes(results)
-    ]
-    return joined([table_lines(results), causes, [text for text, _ in verdict_lines(results)]])
+    """All that a command prints: the table and the verdict."""
+    return joined([table_lines(results), [text for text, _ in verdict_lines(results)]])
 
 
 def joined(blocks: Iterable[Sequence[str]]) -> list[str]:
@@ -54,10 +52,13 @@ def joined(blocks: Iterable[Sequence[str]]) -> list[str]:
 
 
 def verdict_lines(results: Results) -> list[tuple[str, bool | None]]:
-    """Each line, and whether it is good news, bad news or neither."""
-    lines: list[tuple[str, bool | None]] = [(_verdict(v), v.passed) for v in results.gates]
+    """Each line, and whether it is good news, bad news or neither. Causes come before effects."""
+    causes = (shortened(cause, _LONGEST_CAUSE) for cause in notes.failure_causes(results))
+    lines: list[tuple[str, bool | None]] = [
+        (note, None) for note in (*notes.coverage_notes(results), *causes)
+    ]
+    lines += [(_verdict(verdict), verdict.passed) for verdict in results.gates]
     lines += [(f"FAILED {fault}", False) for fault in results.faults]
-    lines += [(note, None) for note in notes.coverage_notes(results)]
     return [(printable(text), passed) for text, passed in lines]
 
 
@@ -164,9 +165,9 @@ def change_lines(comparison: Comparison, width: int, *, every_metric: bool = Fal
     """The headline metrics, and any other that moved by more than noise."""
     table = [
         [
-            GAP + change.metric,
+            GAP + change.metric + columns.unit_mark(change.metric, comparison.unit),
             f"{quantity(change.baseline, unit)} -> {quantity(change.value, unit)}",
-            change_with_interval(change, unit).replace("interval ", "") if change.change else "",
+            change_with_interval(change, unit, labelled=False) if change.change else "",
             change.outcome.replace("_", " ") if change.change else "unchanged",
         ]
         for change in comparison.changes
@@ -178,4 +179,6 @@ def change_lines(comparison: Comparison, width: int, *, every_metric: bool = Fal
     renamed = comparison.baseline_provider != comparison.provider
     against = f"the baseline{f' ({comparison.baseline_provider})' if renamed else ''}"
     heading = f"{comparison.key} against {against}, {counted(comparison.paired, 'pair')}"
+    if any(change.interval[0] != change.interval[1] for change in comparison.changes):
+        heading += f", with {1 - 2 * ONE_SIDED:.0%} intervals"
     return wrapped(heading, width) + lined_up(table, 4)

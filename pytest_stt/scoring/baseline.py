@@ -11,7 +11,6 @@ from pytest_stt.results import (
     Results,
     Row,
     RowKey,
-    RunInfo,
     SampleResult,
 )
 from pytest_stt.scoring.changes import ONE_SIDED, Sides, exact_change, measure_change
@@ -88,7 +87,7 @@ def pair_with_baseline(
             scorer,
             old,
         )
-        pairing.obstacles += _too_little_overlap(pairing.comparison, results.run)
+        pairing.obstacles += _too_little_overlap(pairing, results)
         pairing.obstacles += _shorter_cuts(samples[key], old)
         _describe(pairing, samples[key], different, baseline)
         pairings[key] = pairing
@@ -145,15 +144,30 @@ def _comparison(
     )
 
 
-def _too_little_overlap(comparison: Comparison, run: RunInfo) -> list[str]:
+def _too_little_overlap(pairing: Pairing, results: Results) -> list[str]:
+    comparison, run = pairing.comparison, results.run
+    if not results.complete:  # It passes no gate anyway, and the baseline is not to blame.
+        return []
     paired = comparison.paired
     here, there = paired + len(comparison.only_in_run), paired + len(comparison.only_in_baseline)
     narrowed_on_purpose = run.limit or run.shard or (run.selected or 0) < (run.planned or 0)
-    if paired >= _LEAST_OVERLAP * (here if narrowed_on_purpose else max(here, there)):
-        return []
+    whole = here if narrowed_on_purpose else max(here, there)
+    if paired >= _LEAST_OVERLAP * whole:
+        return too_few_answers(pairing.old.values(), whole)
     return [
         f"too little overlap: only {paired:,} of this run's {counted(here, 'sample')} and the "
         f"baseline's {there:,} pair by id; record a new baseline on this dataset"
+    ]
+
+
+def too_few_answers(old: Iterable[SampleResult], whole: int) -> list[str]:
+    """A baseline that was recorded during an outage would let any run pass."""
+    answered = sum(sample.error is None for sample in old)
+    if answered >= _LEAST_OVERLAP * whole:
+        return []
+    return [
+        f"too little overlap: the baseline has an answer for only {answered:,} of "
+        f"{counted(whole, 'sample')}; record a new baseline while the provider is working"
     ]
 
 
@@ -176,6 +190,7 @@ def _describe(
     pairing: Pairing, samples: Sequence[SampleResult], different: int, baseline: Results
 ) -> None:
     comparison = pairing.comparison
+    comparison.unit = pairing.row.unit
     changes = (
         pairing.change(samples, metric)
         for metric in METRICS.values()

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pytest_stt.results import Change, SampleResult
 from pytest_stt.scoring import bootstrap
@@ -32,7 +32,7 @@ def measure_change(
         return None
     resampled = bootstrap.resample(new, metric, statistic)
     resampled -= bootstrap.resample(old, metric, statistic)
-    return _change(
+    change = _change(
         metric,
         statistic,
         before,
@@ -40,6 +40,7 @@ def measure_change(
         bootstrap.bounds(resampled, new.units, tail),
         bootstrap.detectable(resampled, new.units, tail, _grain(metric, new, sides.new)),
     )
+    return replace(change, confidence=without_noise(1 - 2 * tail))
 
 
 def exact_change(metric: Metric, before: float | None, after: float | None) -> Change | None:

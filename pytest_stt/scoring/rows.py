@@ -36,14 +36,13 @@ def build_row(samples: Sequence[SampleResult], run: RunInfo, scorer: Scorer) -> 
 def row_fields(samples: Sequence[SampleResult], run: RunInfo, scorer: Scorer) -> dict[str, Any]:
     """The fields of a row for some samples of one provider in one mode."""
     first = samples[0]
-    units = {sample.unit for sample in samples}
     return {
         **first.row_key._asdict(),
         "samples": len(samples),
         "failed": sum(sample.error is not None for sample in samples),
         "retries": sum(sample.retries for sample in samples),
         "duration": math.fsum(sample.duration for sample in samples),
-        "unit": first.unit if len(units) == 1 else "mixed",
+        "unit": unit_of(samples),
         "wer_interval": _interval(samples, WER.tally(samples), WER, scorer),
         "price_per_1000_min": _price(samples, run),
         "cost": _cost(samples),
@@ -54,6 +53,11 @@ def row_fields(samples: Sequence[SampleResult], run: RunInfo, scorer: Scorer) ->
             if not metric.per_row and name != "failed" and metric.mode in (None, first.mode)
         },
     }
+
+
+def unit_of(samples: Sequence[SampleResult]) -> str:
+    units = {sample.unit for sample in samples}
+    return units.pop() if len(units) == 1 else "mixed"
 
 
 def overall_row(samples: Sequence[SampleResult], run: RunInfo, scorer: Scorer) -> Row:

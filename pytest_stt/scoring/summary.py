@@ -63,6 +63,6 @@ def _conclude(results: Results, by_row: ByRow, gates: Sequence[Gate]) -> None:
     if not results.complete:
         for verdict in results.gates:
             verdict.passed = False
-            verdict.message = f"the run is incomplete (so far, {verdict.message})"
+            verdict.message = "the run is incomplete"
     met = all(verdict.passed for verdict in results.gates)
     results.passed = results.complete and met and not results.faults

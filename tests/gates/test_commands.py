@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -74,10 +75,14 @@ def test_score_reads_files_as_people_save_them(command, name, change):
     ("text", "cause"),
     [
         ("", "no transcripts"),
-        (lines([1]) + "{oops\n", "a.jsonl:2: not JSON Lines"),
+        (lines([1]) + "{oops\n", "a.jsonl:2: not valid JSON"),
         (lines([1]) * 2, "a.jsonl:2: the id '0' is already on line 1"),
         (lines([1]).replace("hypothesis", "text"), "no 'hypothesis' among"),
         (lines([1], system="acme") + lines([1], system="Acme"), "look like one"),
+        (lines([1], system="a") + lines([1], system=None), "a.jsonl:2: no 'system', though"),
+        (lines([1], lang="de") + lines([1], id="b"), "a.jsonl:2: no 'language', though"),
+        (lines([1], ID="b"), "'id' and 'ID' are one name"),
+        ("id,duration,text,pred\n1,2,red\n", "a.jsonl:2: too few cells"),
         (lines([1], duration=0), "'duration' must be"),
         (lines([1], hypothesis=["a"]), "'hypothesis' must be text"),
         (lines([1], language="nonesuch"), "must be a language"),
@@ -88,6 +93,55 @@ def test_score_names_the_line_and_the_cause(command, text, cause):
     code, output = command("score", saved("a.jsonl", text))
     assert code == 4
     assert cause in output
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", ',utt_id,sentence,prediction,duration\n0,x,"red, blue",red,1\n1,y,grey,,3\n'),
+        ("a.tsv.gz", "ID\tref\thyp\tDuration (s)\nx\tred blue\tred\t1\ny\tgrey\t\t3\n"),
+        (
+            "a.json",
+            '[{"audio_filepath": "/data/wav/x", "text": "red blue", "pred_text": "red", '
+            '"duration": 1}, {"audio_filepath": "y", "text": "grey", "pred_text": "", '
+            '"duration": 3}]',
+        ),
+    ],
+)
+def test_score_reads_tables_and_lists_with_their_usual_names(command, name, text):
+    assert command("score", saved(name, text), "--json=out.json")[0] == 0
+    assert [(s.id, s.wer) for s in written().samples] == [("x", 0.5), ("y", 1)]
+    assert written().rows[0].wer == 0.875
+
+
+def test_a_fault_of_the_whole_file_is_one_message(command):
+    text = "".join(f'{{"id": {n}, "text": "a"}}\n' for n in range(60))
+    code, output = command("score", saved("a.jsonl", text))
+    assert (code, output.count("a.jsonl")) == (4, 1)
+    assert "1 and 59 more: no 'hypothesis' or 'duration' among" in output
+    assert "gives the plain mean" in output
+
+
+@pytest.mark.parametrize("fields", [{}, {"lang": "ja"}, {"language": None}])
+def test_japanese_is_never_taken_for_english(command, fields):
+    text = lines([0], reference="これはねこ", hypothesis="これはいぬ", **fields)
+    command("score", saved("a.jsonl", text), "--json=out.json")
+    assert (written().samples[0].language, written().rows[0].wer) == ("ja", 0.4)
+
+
+def test_the_language_option_fills_only_the_gaps(command):
+    saved("a.jsonl", lines([0], language="fr") + lines([0], id="b"))
+    assert command("score", "a.jsonl", "--language=German", "--json=out.json")[0] == 0
+    assert [each.language for each in written().samples] == ["fr", "de"]
+    assert command("score", "a.jsonl", "--language=nonesuch")[0] == 4
+    assert "scored as English" in command("score", saved("b.jsonl", lines([0], reference="für")))[1]
+
+
+def test_an_output_replaces_an_earlier_output_and_never_a_table_of_transcripts(command):
+    text = "id,reference,hypothesis,duration\n1,a,a,2\n"
+    assert command("score", "--csv", saved("a.csv", text), saved("b.csv", text))[0] == 4
+    assert Path("a.csv").read_text(encoding="utf-8") == text
+    assert [command("score", "a.csv", "--csv=out.csv")[0] for _ in range(2)] == [0, 0]
 
 
 def test_a_cut_off_gzip_file_is_refused(command):
@@ -138,6 +192,7 @@ def test_compare_shows_what_moved_where_and_the_new_errors(command):
     assert code == 0
     for fact in ("10.00% -> 20.50%", "most 19: WER 10.00% -> 30.00%", "20 green -> wrong"):
         assert fact in output
+    assert "with 90% intervals" in output
     assert "red -> wrong" not in output
     assert command("compare", "old.jsonl", "new.jsonl", "--gate", "wer<=baseline")[0] == 1
     assert command("compare", "old.jsonl", saved("other.jsonl", lines([1], id="x")))[0] == 4
@@ -165,6 +220,19 @@ def test_merged_shards_equal_the_whole_run_and_are_judged(command):
     whole = results_of(samples_with(ERRORS), "wer<=12%")
     assert (written().rows, written().gates, written().complete) == (whole.rows, whole.gates, True)
     assert command("merge", shard(1), shard(2), "--gate", "wer<=5%")[0] == 1
+
+
+def test_merge_writes_each_verdict_as_a_junit_case(command):
+    def cases(*arguments):
+        command("merge", *arguments, "--junitxml=junit.xml")
+        found = ElementTree.parse("junit.xml").iter("testcase")
+        return {case.get("name"): case.findtext("failure") for case in found}
+
+    assert cases(shard(1), shard(2), "--gate=wer<=5%") == {
+        "gate wer<=12% on acme/batch/calls": None,
+        "gate wer<=5% on acme/batch/calls": "wer is 11.67%, limit 5%",
+    }
+    assert "missing shards: 2/2" in cases(shard(1))["run"]
 
 
 def test_a_missing_shard_leaves_the_result_incomplete(command):

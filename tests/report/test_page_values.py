@@ -6,6 +6,7 @@ from pytest_stt.report.html import charts, leaderboard, overview, slices, timeli
 from pytest_stt.report.html.audio import Sounds
 from pytest_stt.report.html.explorer import Explorer
 from pytest_stt.report.html.scopes import provider_colours, scopes
+from pytest_stt.results import Chunk
 from pytest_stt.samples import Sample
 from pytest_stt.scoring.takes import sample_result
 from tests.report.builders import priced, sample, scored, streamed
@@ -127,3 +128,34 @@ def test_a_later_piece_is_timed_from_the_start_of_the_sample():
     for recordings in ({recording.cell: recording}, {}):
         (piece,) = timelines.timeline([result], recordings)
         assert [mark[:2] for mark in piece["streams"][0]["marks"]] == [*expected, (32.4, "final")]
+
+
+def test_a_large_run_keeps_the_timelines_of_its_slowest_samples(monkeypatch):
+    monkeypatch.setattr(timelines, "_MOST_BYTES", 1)
+    chunks = [Chunk(start=0, end=3, speech_end=2, time_to_final=time) for time in (0.1, 0.9, 0.2)]
+    explorer = explored(
+        *(
+            sample("p", str(n), WORDS, WORDS, mode="streaming", chunks=[chunk])
+            for n, chunk in enumerate(chunks)
+        )
+    )
+    assert ["timeline" in each for each in explorer.samples] == [False, True, False]
+    assert explorer.timelines_left_out == 2
+
+
+def test_a_provider_without_a_mode_is_named_there():
+    results = scored(
+        [sample(n, "a", WORDS, WORDS) for n in "pq"]
+        + [sample("p", "a", WORDS, WORDS, mode="streaming")]
+    )
+    colours = provider_colours(results)
+    tables = [leaderboard.table(board, results, colours) for board in scopes(results)[0].boards]
+    assert [table.absent for table in tables] == [[], ["q"]]
+
+
+def test_a_slice_that_is_scored_per_character_has_a_star_and_its_footnote():
+    samples = [sample("p", "a", WORDS, WORDS), sample("p", "b", "天气", "天", language="zh")]
+    results = scored(samples, slices=["language"])
+    (table,) = slices.tables(scopes(results)[0], results)
+    assert [line.entries[0].text for line in table.lines] == ["50.00%*", "0.00%"]
+    assert table.footnote.startswith("* scored per character")

@@ -11,6 +11,7 @@ from pytest_stt.report.html.audio import Sounds
 from pytest_stt.report.html.differences import Difference, Tally, differences, shared_by_all
 from pytest_stt.report.html.scopes import boards
 from pytest_stt.results import Results, SampleResult
+from pytest_stt.results_file import portable
 from pytest_stt.scoring.metrics import METRICS
 from pytest_stt.scoring.quantities import counted
 from pytest_stt.scoring.rows import grouped
@@ -37,7 +38,7 @@ class Explorer:
     def __init__(
         self, results: Results, recordings: Mapping[Cell, Recording], sounds: Sounds
     ) -> None:
-        self._recordings, self._sounds = recordings, sounds
+        self._sounds = sounds
         self._scorer = Scorer(results.run)
         ranked = boards(results.overall, []) + boards(results.rows, [])
         keys = [(row.provider, row.mode) for board in ranked for row in board.rows]
@@ -53,7 +54,9 @@ class Explorer:
         )
         # Files that were scored together may give one id different references.
         alike = grouped(results.samples, lambda s: (s.dataset, s.id, s.reference, s.language))
-        self.samples = [self._sample(sorted(each, key=self._place)) for each in alike.values()]
+        groups = [sorted(each, key=self._place) for each in alike.values()]
+        drawn, self.timelines_left_out = timelines.within_budget(groups, recordings)
+        self.samples = [self._sample(each, drawn.get(place)) for place, each in enumerate(groups)]
 
     def mistakes(self) -> list[list[Mistakes]]:
         """For each system, its commonest errors of each kind."""
@@ -69,7 +72,7 @@ class Explorer:
     def _place(self, result: SampleResult) -> int:
         return self._places[result.provider, result.mode]
 
-    def _sample(self, results: list[SampleResult]) -> dict[str, Any]:
+    def _sample(self, results: list[SampleResult], timeline: str | None) -> dict[str, Any]:
         first = results[0]
         words, found = self._aligned(results)
         entry = {
@@ -82,11 +85,10 @@ class Explorer:
             "words": " ".join(words),
             "answers": [self._answer(*pair) for pair in zip(results, found, strict=True)],
         }
-        pieces = timelines.timeline(results, self._recordings)
         extras = {
             "doubt": _doubt(words, results, found),
             "audio": self._sounds.players.get((first.dataset, first.id)),
-            "timeline": pieces and timelines.packed(pieces),
+            "timeline": timeline,
         }
         return entry | {name: extra for name, extra in extras.items() if extra}
 
@@ -114,7 +116,7 @@ class Explorer:
             None if result.wer is None else round(result.wer, 6),
             (result.substitutions, result.insertions, result.deletions),
             [(start, end, *heard) for start, end, heard in found],
-            result.error,
+            portable(result.error),
             " · ".join(_details(result)),
             _worsening(result),
         ]
@@ -134,7 +136,7 @@ def _worsening(result: SampleResult) -> float:
 def _about(result: SampleResult) -> str:
     fields = (
         f"{name}: {shortened(str(value), _LONGEST_QUOTE)}"
-        for name, value in result.fields.items()
+        for name, value in portable(result.fields).items()
         if value is not None
     )
     return " · ".join([result.dataset, f"{result.duration:,.1f} s", result.language, *fields])

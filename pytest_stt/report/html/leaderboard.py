@@ -6,10 +6,12 @@ from typing import Literal, NamedTuple
 
 from pytest_stt.recordings import Mode
 from pytest_stt.report import notes
+from pytest_stt.report.columns import unit_mark
 from pytest_stt.report.html import figures
 from pytest_stt.report.html.scopes import Board, Scope
 from pytest_stt.results import Change, Latency, Results, Row
 from pytest_stt.scoring.gates.relative import change_with_interval
+from pytest_stt.scoring.leads import find_ranks
 from pytest_stt.scoring.metrics import METRICS
 from pytest_stt.scoring.quantities import difference
 
@@ -64,6 +66,7 @@ class Table(NamedTuple):
     """Each with its colour."""
     columns: list[Column]
     further: list[Column]
+    absent: list[str]
 
 
 def table(board: Board, results: Results, colours: Mapping[str, str]) -> Table:
@@ -90,6 +93,7 @@ def table(board: Board, results: Results, colours: Mapping[str, str]) -> Table:
             Column("Heard nothing", [_count(_silent(board, row), "warn") for row in rows]),
         ],
         columns(_FURTHER),
+        _absent(board, results),
     )
 
 
@@ -110,6 +114,12 @@ def remarks(scope: Scope, results: Results) -> list[str]:
         comparisons=[each for each in results.comparisons if each.dataset == scope.dataset],
     )
     return [*notes.table_notes(within), *notes.baseline_notes(within)]
+
+
+def _absent(board: Board, results: Results) -> list[str]:
+    """The run's providers that were not measured in this mode at all."""
+    present = {row.provider for row in results.rows if row.mode == board.mode}
+    return sorted({row.provider for row in results.rows} - present)
 
 
 def close_calls(scope: Scope, results: Results) -> list[str]:
@@ -146,7 +156,7 @@ def _entry(row: Row, metric: str, change: Change | None) -> Entry:
     value = figures.value(row, metric)
     if value is None:
         return Entry(None, figures.absence(metric), "absent")
-    entry = Entry(value, figures.shown(value, metric))
+    entry = Entry(value, figures.shown(value, metric) + unit_mark(metric, row.unit))
     if metric == "wer" and _UNITS[row.unit]:
         entry.remarks.append(Remark(_UNITS[row.unit]))
     if isinstance(latency := getattr(row, metric), Latency):
@@ -183,8 +193,8 @@ def _noise_columns(rows: Sequence[Row], results: Results) -> list[Column]:
         if (lead.mode, lead.dataset, lead.metric) == (rows[0].mode, rows[0].dataset, "wer")
     ]
     if leads:
-        ties = {frozenset((lead.ahead, lead.behind)) for lead in leads if lead.within_noise}
-        columns.append(Column("Rank", [_rank(row, rows, ties) for row in rows]))
+        ranks = find_ranks(rows, leads, "wer")
+        columns.append(Column("Rank", [_rank(ranks.get(row.key)) for row in rows]))
     return columns
 
 
@@ -195,15 +205,8 @@ def _interval(row: Row) -> Entry:
     return Entry(row.wer_interval[1], f"{low.removesuffix('%')} – {high}", "absent")
 
 
-def _rank(row: Row, rows: Sequence[Row], ties: set[frozenset[str]]) -> Entry:
-    """One more than the number of providers that are ahead by more than noise."""
-    if row.wer is None:
-        return Entry(None, "–", "absent")
-    rank = 1 + sum(
-        other.wer is not None and other.wer < row.wer and {other.provider, row.provider} not in ties
-        for other in rows
-    )
-    return Entry(rank, str(rank))
+def _rank(rank: int | None) -> Entry:
+    return Entry(rank, str(rank)) if rank else Entry(None, "–", "absent")
 
 
 def _count(count: int, tone: str) -> Entry:

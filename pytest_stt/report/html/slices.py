@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from pytest_stt.report.columns import unit_mark
 from pytest_stt.report.html import figures
 from pytest_stt.report.html.scopes import Board, Scope
+from pytest_stt.report.notes import PER_CHARACTER
 from pytest_stt.results import Results, Row
 from pytest_stt.scoring.metrics import WER
 from pytest_stt.scoring.quantities import counted
-from pytest_stt.scoring.rows import grouped
+from pytest_stt.scoring.rows import grouped, unit_of
 from pytest_stt.scoring.slices import sliced
 
 _MOST_LINES = 200
@@ -21,6 +23,7 @@ class Part(NamedTuple):
     provider: str
     samples: int
     wer: float | None
+    unit: str
     interval: tuple[float, float] | None = None
 
 
@@ -43,6 +46,7 @@ class Table(NamedTuple):
     providers: list[str]
     lines: list[Line]
     left_out: int
+    footnote: str
 
 
 def tables(scope: Scope, results: Results) -> list[Table]:
@@ -66,7 +70,7 @@ def _divisions(scope: Scope, board: Board, results: Results) -> Iterator[tuple[s
         yield (
             "duration",
             [
-                Part(str(label), provider, len(part), WER.value(part))
+                Part(str(label), provider, len(part), WER.value(part), unit_of(part))
                 for provider, samples in board.samples.items()
                 for label, part in sliced(samples, "duration").items()
             ],
@@ -74,13 +78,14 @@ def _divisions(scope: Scope, board: Board, results: Results) -> Iterator[tuple[s
 
 
 def _part(label: str, row: Row) -> Part:
-    return Part(label, row.provider, row.samples, row.wer, row.wer_interval)
+    return Part(label, row.provider, row.samples, row.wer, row.unit, row.wer_interval)
 
 
 def _table(board: Board, field: str, parts: Sequence[Part]) -> Table:
     providers = list(dict.fromkeys([r.provider for r in board.rows] + [p.provider for p in parts]))
     worst = _worst(parts)
-    groups = list(grouped(parts, lambda part: part.label).values())
+    alike = str if field in ("id", "dataset") else str.casefold
+    groups = list(grouped(parts, lambda part: alike(part.label)).values())
     if field != "duration":
         groups.sort(key=_worst, reverse=True)
     lines = []
@@ -89,7 +94,8 @@ def _table(board: Board, field: str, parts: Sequence[Part]) -> Table:
         entries = [_entry(found.get(provider), worst) for provider in providers]
         lines.append(Line(group[0].label, max(part.samples for part in group), entries))
     title = f"{board.mode.capitalize()}: WER by {field}"
-    return Table(title, field, providers, lines, len(groups) - len(lines))
+    footnote = PER_CHARACTER * any(part.unit != "word" for part in parts)
+    return Table(title, field, providers, lines, len(groups) - len(lines), footnote)
 
 
 def _worst(parts: Iterable[Part]) -> float:
@@ -102,6 +108,5 @@ def _entry(part: Part | None, worst: float) -> Entry:
     detail = counted(part.samples, "sample")
     if part.interval:
         detail += f", 95% interval {' to '.join(figures.shown(e, 'wer') for e in part.interval)}"
-    return Entry(
-        part.wer, figures.shown(part.wer, "wer"), detail, round(part.wer / (worst or 1), 2)
-    )
+    text = figures.shown(part.wer, "wer") + unit_mark("wer", part.unit)
+    return Entry(part.wer, text, detail, round(part.wer / (worst or 1), 2))

@@ -5,16 +5,43 @@ import json
 import zlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pytest_stt.recordings import Cell, Recording, Stream
 from pytest_stt.results import Chunk, SampleResult
+
+# A stream takes about 1.3 KB, so a large run's would outweigh the rest of the page.
+_MOST_BYTES = 1_500_000
 
 
 class Mark(NamedTuple):
     at: float
     kind: str
     text: str = ""
+
+
+def within_budget(
+    samples: Sequence[Sequence[SampleResult]], recordings: Mapping[Cell, Recording]
+) -> tuple[dict[int, str], int]:
+    """Packed timelines by the sample's place, and how many found no room.
+
+    The slowest and the least accurate samples take turns, since those are the ones people open.
+    """
+    streams = {
+        place: streamed
+        for place, results in enumerate(samples)
+        if (streamed := [each for each in results if each.mode == "streaming" and each.chunks])
+    }
+    slowest = sorted(streams, key=lambda p: -max(s.time_to_final or 0.0 for s in streams[p]))
+    worst = sorted(streams, key=lambda p: -sum(s.wer or 0.0 for s in streams[p]))
+    drawn, room = {}, _MOST_BYTES
+    for place in dict.fromkeys(chain.from_iterable(zip(slowest, worst, strict=True))):
+        if room <= 0:
+            break
+        drawn[place] = _packed(timeline(streams[place], recordings))
+        room -= len(drawn[place])
+    return drawn, len(streams) - len(drawn)
 
 
 def timeline(
@@ -38,7 +65,7 @@ def timeline(
     ]
 
 
-def packed(pieces: list[dict[str, Any]]) -> str:
+def _packed(pieces: list[dict[str, Any]]) -> str:
     """Each partial repeats the one before it, so a timeline deflates to a fraction of its size."""
     text = json.dumps(pieces, separators=(",", ":"))
     return base64.b64encode(zlib.compress(text.encode())).decode()

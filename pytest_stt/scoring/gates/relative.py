@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pytest_stt.results import Change, SampleResult, Verdict
-from pytest_stt.scoring.baseline import Pairing, concurrency_note
+from pytest_stt.scoring.baseline import Pairing, concurrency_note, too_few_answers
 from pytest_stt.scoring.gates.model import Gate
 from pytest_stt.scoring.quantities import Unit, counted, difference, quantity
 
@@ -22,6 +22,9 @@ def judge_change(
         verdict.message = "the baseline has no such row; record a new baseline that includes it"
         return
     paired = [sample for sample in samples if sample.id in pairing.old]
+    if verdict.slice and not pairing.obstacles:
+        old = (pairing.old[sample.id] for sample in paired)
+        pairing = replace(pairing, obstacles=too_few_answers(old, len(paired)))
     _judge_pairs(verdict, gate, paired, pairing, tail)
     if verdict.passed and gate.metric.from_text:
         _judge_without_failures(verdict, gate, paired, pairing, tail)
@@ -78,9 +81,9 @@ def _against_noise(gate: Gate, change: Change, paired: Sequence[SampleResult], r
 
 def _sensitivity(change: Change, unit: Unit) -> str:
     if unit == "rate" and change.detectable >= 1:
-        return "this run is too small to detect any change reliably"
+        return "at this size, even a large change may go undetected"
     smallest = difference(change.detectable, unit, signed=False)
-    return f"the smallest change that this run reliably detects is {smallest}"
+    return f"at this size, a change under {smallest} may go undetected"
 
 
 def _is_real(gate: Gate, change: Change, limit: float) -> bool:
@@ -102,9 +105,10 @@ def _what_moved(gate: Gate, change: Change, limit: float, paired: int) -> str:
     )
 
 
-def change_with_interval(change: Change, unit: Unit) -> str:
+def change_with_interval(change: Change, unit: Unit, *, labelled: bool = True) -> str:
     low, high = (difference(end, unit).removesuffix(" points") for end in change.interval)
-    interval = f" (interval {low} to {high})" if low != high else ""
+    label = f"{change.confidence * 100:.4g}% interval " * labelled
+    interval = f" ({label}{low} to {high})" if low != high else ""
     return difference(change.change, unit) + interval
 
 

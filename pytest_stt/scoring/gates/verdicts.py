@@ -59,6 +59,8 @@ class Judge:
                     judge_change(verdict, gate, subject.samples, pairing, ONE_SIDED / len(subjects))
                 else:
                     (_judge_each if gate.each else _judge_value)(verdict, gate, subject)
+                if not verdict.passed and verdict.value is not None:
+                    verdict.message += _slowest(gate, subject.samples)
                 yield subject, verdict
 
     def _parts(self, gate: Gate, whole: Subject) -> list[Subject]:
@@ -132,6 +134,16 @@ def _judge_each(verdict: Verdict, gate: Gate, subject: Subject) -> None:
     if missed:
         some = ", ".join(missed[:3]) + (", ..." if len(missed) > 3 else "")
         verdict.message += f"; missed by {len(missed):,} ({some})"
+
+
+def _slowest(gate: Gate, samples: Sequence[SampleResult]) -> str:
+    metric = gate.metric
+    if gate.each or metric.unit not in ("seconds", "factor"):
+        return ""
+    values = ((metric.value([sample], gate.statistic), sample.id) for sample in samples)
+    timed = sorted((pair for pair in values if pair[0]), reverse=not metric.higher_is_better)
+    named = [f"{name} ({quantity(value or 0.0, metric.unit)})" for value, name in timed[:3]]
+    return f"; slowest: {', '.join(named)}" if named else ""
 
 
 def _fail_for_stand_ins(verdict: Verdict, share: float) -> None:

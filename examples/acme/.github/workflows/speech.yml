@@ -51,7 +51,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with: {pattern: shard-*, path: shards, merge-multiple: true}
       - run: >-
-          pytest-stt merge shards/*.json --baseline=baseline.json
+          pytest-stt merge shards/*.json --baseline=baseline.json --junitxml=report/junit.xml
           --json=report/results.json --html=report/index.html --markdown=$GITHUB_STEP_SUMMARY
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
