@@ -60,7 +60,8 @@ def test_real_files_are_read_by_content(shared, tmp_path, name, kind, rate, chan
     misnamed.write_bytes((shared / "data" / "formats" / "audio" / name).read_bytes())
     sample = inspected(misnamed)
     assert (sample.file.format, sample.file.rate, sample.file.channels) == (kind, rate, channels)
-    assert sample.duration == pytest.approx(seconds, abs=0.0006)
+    # Newer FFmpeg drops the encoder's padding at the end of an M4A file, and older keeps it.
+    assert sample.duration == pytest.approx(seconds, abs=0.006 if "m4a" in name else 0.0006)
     assert len(sent(sample)) == round(sample.duration * RATE)
     assert sent(sample).any()
 
