@@ -140,7 +140,7 @@ def _spread(board: Board, metric: str, colours: Colours) -> Chart | None:
                 "colour": colours[row.provider],
                 "quantiles": np.percentile(times, _BOX_PERCENTILES).tolist(),
                 "p99": latency.p99,
-                "text": f"mean {figures.shown(mean, metric)}",
+                "text": f"(mean {figures.shown(mean, metric)})",
                 "details": [counted(len(times), "piece"), *_statistics(latency, metric)],
             }
         )
