@@ -11,7 +11,7 @@ demo: $(READY)
 	$(BIN)/pytest -m stt --stt-provider=whisper-tiny --stt-provider=pocketsphinx --ignore=tests
 
 test: lint
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -66,5 +66,5 @@ def run(options: Namespace) -> int:
 def _publish(results: Results, options: Namespace) -> None:
     folder = RunFolder.find(Path.cwd(), results.run.id)
     shared_options.print_lines([f"run {results.run.id}", *summary_lines(results)])
-    files = {name: getattr(options, name) for name in ("json", "html", "markdown", "csv")}
+    files = shared_options.output_files(options)
     write_outputs(results, run_folder=folder.path, **files)

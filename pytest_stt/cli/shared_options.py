@@ -1,5 +1,6 @@
 """The options that several commands have, and what they do."""
 
+import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
@@ -79,7 +80,7 @@ def output_files(options: Namespace) -> dict[str, Any]:
 
 def user_path(text: str) -> Path:
     """A shell leaves the `~` of `--json=~/x` as it is."""
-    return Path(text).expanduser()
+    return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
 def _language(text: str) -> str:

@@ -69,35 +69,35 @@ def columns_of(names: tuple[str, ...]) -> dict[str, str]:
 
 
 def _json(text: str, path: Path, inner: Path) -> Rows:
-    by_line = json_manifest._is_a_value_a_line(text, inner)
+    by_line = json_manifest.is_a_value_a_line(text, inner)
     layout = Layout(columns={"audio": "hypothesis"})
     for place, row in (
-        json_manifest._lines(text, path)
+        json_manifest.line_values(text, path)
         if by_line
-        else json_manifest._document(text, shown(path), layout)
+        else json_manifest.document_values(text, shown(path), layout)
     ):
         if isinstance(row, Exception):
-            yield place, RowError(json_manifest._cause(row))
+            yield place, RowError(json_manifest.cause_of(row))
         else:
             yield place, row if isinstance(row, dict) else RowError("expected an object for a row")
 
 
 def _table(text: str, path: Path) -> Rows:
     lines = [line for _, line in numbered_lines(text, path)]
-    with table._long_cells():
-        header = table._find_header(lines, Layout())
+    with table.allowing_long_cells():
+        header = table.find_header(lines, Layout())
         try:
             if not header.lines:
                 raise RowError("no header, such as id,reference,hypothesis,duration")
-            table._refuse_repeated_names(header.names)
+            table.refuse_repeated_names(header.names)
             columns = columns_of(tuple(header.names))
         except RowError as error:
             raise SetupError(f"{shown(path)}:{header.lines or 1}: {error}") from None
         texts = {columns["text"], columns["hypothesis"]}
         blank = dict.fromkeys(filter(None, header.names))
-        for number, cells in table._rows(lines, header):
+        for number, cells in table.numbered_rows(lines, header):
             try:
-                row = table._named(cells, header, None)
+                row = table.named_cells(cells, header, None)
                 if not texts <= row.keys():
                     raise RowError(f"too few cells for {len(header.names)} columns")
                 # A table has no null: an empty cell is an empty text.

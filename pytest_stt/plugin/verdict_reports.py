@@ -6,6 +6,7 @@ import pytest
 
 from pytest_stt.plugin.items import NODE_NAME
 from pytest_stt.report.formatting import printable
+from pytest_stt.report.junit import case_name
 from pytest_stt.results import Results
 
 
@@ -22,8 +23,7 @@ def log_verdicts(session: pytest.Session, results: Results, *, explained: bool) 
 
 def _gate_cases(results: Results) -> Iterator[tuple[str, str | None]]:
     for verdict in results.gates:
-        name = f"gate {verdict.gate}" + (f" on {verdict.subject}" if verdict.subject else "")
-        yield name, None if verdict.passed else verdict.message
+        yield case_name(verdict), None if verdict.passed else verdict.message
 
 
 def _log_case(session: pytest.Session, name: str, failure: str | None) -> None:

@@ -85,9 +85,14 @@ def run_together(calls):
     """The method's waits are real, so the calls share them."""
 
     async def send_all(folder, servers):
-        return await asyncio.gather(
-            *(_send(call, server, folder) for call, server in zip(calls, servers, strict=True))
-        )
+        # Hundreds at once would queue for the processor until their time-outs were spent.
+        slots = asyncio.Semaphore(100)
+
+        async def send(call, server):
+            async with slots:
+                return await _send(call, server, folder)
+
+        return await asyncio.gather(*map(send, calls, servers))
 
     with ExitStack() as stack:
         stack.enter_context(mock.patch.dict(os.environ, {KEY_VARIABLE: KEY}))

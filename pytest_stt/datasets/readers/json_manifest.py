@@ -50,11 +50,15 @@ def read(path: Path, layout: Layout) -> Listing:
     text = layout.read_text(path)
     listing, name = Listing(path.parent), shown(path)
     known: dict[tuple[str, ...], dict[str, str]] = {}
-    rows = _lines(text, path) if _is_a_value_a_line(text, path) else _document(text, name, layout)
+    rows = (
+        line_values(text, path)
+        if is_a_value_a_line(text, path)
+        else document_values(text, name, layout)
+    )
     for place, row in rows:
         try:
             if isinstance(row, Exception):
-                raise RowError(_cause(row))
+                raise RowError(cause_of(row))
             if not isinstance(row, dict):
                 raise RowError(f'expected {{"audio": ..., "text": ...}}, not {quoted(row)}')
             keys = tuple(row)
@@ -77,7 +81,7 @@ def _columns(keys: tuple[str, ...], layout: Layout) -> dict[str, str]:
     return columns
 
 
-def _is_a_value_a_line(text: str, path: Path) -> bool:
+def is_a_value_a_line(text: str, path: Path) -> bool:
     """By the content first, since NeMo calls its JSON Lines `.json`."""
     first, _, rest = text[_skip(text, 0) :].partition("\n")
     if path.suffix.lower() == ".json":
@@ -85,7 +89,7 @@ def _is_a_value_a_line(text: str, path: Path) -> bool:
     return not first.startswith("[") and first.strip() != "{"
 
 
-def _lines(text: str, path: Path) -> Iterator[tuple[int, object]]:
+def line_values(text: str, path: Path) -> Iterator[tuple[int, object]]:
     for number, line in numbered_lines(text, path):
         # Files joined end to end keep their byte-order marks.
         line = line.strip().lstrip("\ufeff").removesuffix(",")
@@ -96,7 +100,7 @@ def _lines(text: str, path: Path) -> Iterator[tuple[int, object]]:
                 yield number, error
 
 
-def _document(text: str, name: str, layout: Layout) -> Iterator[tuple[str, object]]:
+def document_values(text: str, name: str, layout: Layout) -> Iterator[tuple[str, object]]:
     values = list(_values(text, name))
     rows = _wrapped_rows(values[0][1], layout) if len(values) == 1 else None
     if rows is not None:
@@ -120,7 +124,9 @@ def _values(text: str, name: str) -> Iterator[tuple[int, object]]:
         try:
             value, place = _DECODER.raw_decode(text, place)
         except (ValueError, RecursionError) as error:
-            raise SetupError(f"{name}:{getattr(error, 'lineno', line)}: {_cause(error)}") from None
+            raise SetupError(
+                f"{name}:{getattr(error, 'lineno', line)}: {cause_of(error)}"
+            ) from None
         yield line, value
     if in_list:
         raise SetupError(f"{name}:{line}: not valid JSON: the file ends before the list's ]")
@@ -141,7 +147,7 @@ def _skip(text: str, place: int) -> int:
     return between.end() if between else place
 
 
-def _cause(error: Exception) -> str:
+def cause_of(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
         return f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
     return "the JSON is nested too deeply" if isinstance(error, RecursionError) else str(error)

@@ -49,13 +49,13 @@ def read(path: Path, layout: Layout) -> Listing:
     listing, name = Listing(path.parent), shown(path)
     if not any(map(str.strip, lines)):
         return listing
-    with _long_cells():
-        header = _find_header(lines, layout)
+    with allowing_long_cells():
+        header = find_header(lines, layout)
         columns = _columns(header, layout, f"{name}:{header.lines or 1}", listing)
-        for number, cells in _rows(lines, header):
+        for number, cells in numbered_rows(lines, header):
             origin = f"{name}:{number}"
             try:
-                add_row(listing, origin, _named(cells, header, columns.get("text")), columns)
+                add_row(listing, origin, named_cells(cells, header, columns.get("text")), columns)
             except RowError as error:
                 listing.problems.append(f"{origin}: {error}")
     return listing
@@ -63,7 +63,7 @@ def read(path: Path, layout: Layout) -> Listing:
 
 def _columns(header: _Header, layout: Layout, origin: str, listing: Listing) -> dict[str, str]:
     try:
-        _refuse_repeated_names(header.names)
+        refuse_repeated_names(header.names)
         return require_columns(header.names, layout)
     except AmbiguousColumnsError as error:
         listing.problems += [f"{origin}: {cause}" for cause in error.causes]
@@ -78,7 +78,7 @@ def _columns(header: _Header, layout: Layout, origin: str, listing: Listing) -> 
 
 
 @contextmanager
-def _long_cells() -> Iterator[None]:
+def allowing_long_cells() -> Iterator[None]:
     """The module's own limit is below the transcript of a long recording."""
     before = csv.field_size_limit(MOST_LINE_CHARACTERS)
     try:
@@ -87,7 +87,7 @@ def _long_cells() -> Iterator[None]:
         csv.field_size_limit(before)
 
 
-def _find_header(lines: Sequence[str], layout: Layout) -> _Header:
+def find_header(lines: Sequence[str], layout: Layout) -> _Header:
     """The line and separator that give the most known columns. A title may come above it."""
     candidates = [
         _Header([cell.strip() for cell in cells], separator, number)
@@ -119,13 +119,13 @@ def _signs_of_a_header(header: _Header, lines: Sequence[str], layout: Layout) ->
     return 1 + bool(_AUDIO_CELL.search(f"{below}\n"))
 
 
-def _refuse_repeated_names(names: Sequence[str]) -> None:
+def refuse_repeated_names(names: Sequence[str]) -> None:
     for name, count in Counter(filter(None, names)).items():
         if count > 1:
             raise RowError(f"{count} columns are called {quoted(name)}")
 
 
-def _rows(lines: Sequence[str], header: _Header) -> Iterator[tuple[int, list[str]]]:
+def numbered_rows(lines: Sequence[str], header: _Header) -> Iterator[tuple[int, list[str]]]:
     start = searched = header.lines
     while start < len(lines):
         cells, length = None, 1
@@ -165,7 +165,9 @@ def _holds_rows(cell: str, separator: str) -> bool:
     return all(opening.match(line) for line in cell.split("\n")[1:])
 
 
-def _named(cells: list[str], header: _Header, text_column: str | None) -> dict[str, str | None]:
+def named_cells(
+    cells: list[str], header: _Header, text_column: str | None
+) -> dict[str, str | None]:
     names = header.names
     if len(cells) > len(names) and any(map(str.strip, cells[len(names) :])):
         cells = _rejoined(cells, header, text_column)

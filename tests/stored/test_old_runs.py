@@ -1,0 +1,47 @@
+"""A run from each format version opens whole. The folders here never change."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from pytest_stt.cli import main
+from pytest_stt.results_file import write_results
+from pytest_stt.runner.stored import load_run
+
+RUNS = sorted(Path(__file__).parent.glob("schema-*"))
+each_run = pytest.mark.parametrize("folder", RUNS, ids=lambda folder: folder.name)
+
+
+def holds(new, old):
+    """Whether everything in `old` is still in `new`, which may have more keys."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+@each_run
+def test_its_results_lose_nothing(folder, tmp_path):
+    write_results(load_run(folder), tmp_path / "again.json")
+    stored = json.loads((folder / "results.json").read_bytes())
+    assert holds(json.loads((tmp_path / "again.json").read_bytes()), stored)
+
+
+@each_run
+def test_its_recordings_give_the_same_samples(folder, tmp_path):
+    killed = shutil.copytree(folder, tmp_path / "run", ignore=shutil.ignore_patterns("results.*"))
+    rebuilt, stored = (
+        [(s.cell, s.hypothesis, s.cost, s.chunks) for s in load_run(run).samples]
+        for run in (killed, folder)
+    )
+    assert rebuilt == stored != []
+
+
+@each_run
+def test_it_serves_as_a_baseline_and_has_a_report(folder, tmp_path):
+    gated = ["--baseline", str(folder), "--gate", "wer<=baseline"]
+    assert main(["score", str(folder), *gated]) == 0
+    assert main(["report", str(folder), "--html", str(tmp_path / "report.html")]) == 0
