@@ -2,13 +2,15 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
-# Installed before the rest, which would pull the newest release and several GB of CUDA with it.
+# Installed first, so that pip takes a CPU build of it where it has one. Left to the other packages,
+# it would take the newest release, with several GB of CUDA.
 TORCH ?= torch==2.13.0
 
 .PHONY: demo test lint bench test-sdk
 
+# Naming a folder that has no tests leaves the project's own out.
 demo: $(READY)
-	$(BIN)/pytest -m stt --stt-provider=whisper-tiny --stt-provider=pocketsphinx --ignore=tests
+	$(BIN)/pytest --stt-provider=whisper-tiny --stt-provider=pocketsphinx pytest_stt/datasets/demo
 
 test: lint
 	$(BIN)/pytest -n 2 --dist loadfile

@@ -1,4 +1,4 @@
-"""Runs every benchmark, each in a process of its own. `--long` adds about 25 minutes."""
+"""Runs every benchmark, each in a process of its own. `--long` adds about 20 minutes."""
 
 import subprocess
 import sys

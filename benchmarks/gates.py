@@ -22,7 +22,7 @@ from pytest_stt.scoring.summary import summarize
 
 SAMPLES = 200
 TRIALS = 420
-LONG_TRIALS = 63
+LONG_TRIALS = 315
 RECORDINGS, RECORDING_SECONDS = 6, 20 * 60
 SPOILED = 0.01
 NOT_HOSTED = ("whisper", "parakeet")
