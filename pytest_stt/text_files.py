@@ -1,5 +1,6 @@
 """The one place where a user's file becomes text or YAML."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,6 +20,12 @@ _TAG = "tag:yaml.org,2002:"
 _LANGUAGE_KEY = re.compile("lang|locale", re.IGNORECASE)
 # YAML 1.1 reads 010 as 8, and 1:30 as 90.
 _NOT_DECIMAL = re.compile(r"[-+]?0[\d_]+|.*:.*")
+
+
+def user_path(text: str) -> Path:
+    """With its `~` expanded, which no shell does in a file or after `--option=`."""
+    # Path.expanduser raises for a user who does not exist.
+    return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
 def shown(path: Path) -> str:

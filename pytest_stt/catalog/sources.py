@@ -13,7 +13,7 @@ from pytest_stt.adapters.lookup import adapter_classes
 from pytest_stt.errors import SetupError
 from pytest_stt.imports import import_object, names_object
 from pytest_stt.suggestions import did_you_mean
-from pytest_stt.text_files import load_yaml
+from pytest_stt.text_files import load_yaml, user_path
 
 ENTRY_POINT_GROUP = "pytest_stt.providers"
 _BUILT_IN = Path(pytest_stt_providers.__file__).resolve().parent
@@ -54,7 +54,7 @@ def provider_names(root: Path) -> list[str]:
 
 def _candidates(spec: str, root: Path, folder: Path, beside: bool) -> Iterator[Source]:
     if spec.lower().endswith(_SUFFIXES) or "/" in spec or os.sep in spec:
-        yield _read(folder / os.path.expanduser(spec))  # noqa: PTH111
+        yield _read(folder / user_path(spec))
     elif names_object(spec):
         yield _from_code(spec, spec)
     else:

@@ -7,12 +7,13 @@ from pytest_stt.cli.inputs import judged, read_input, read_parts
 from pytest_stt.errors import SetupError
 from pytest_stt.report.comparison import comparison_lines
 from pytest_stt.scoring.pairing import named_rows
+from pytest_stt.text_files import user_path
 
 
 def configure(parser: ArgumentParser) -> None:
     kinds = "a run, a results.json or a file of transcripts"
-    parser.add_argument("old", type=shared_options.user_path, metavar="OLD", help=kinds)
-    parser.add_argument("new", type=shared_options.user_path, metavar="NEW", help="likewise")
+    parser.add_argument("old", type=user_path, metavar="OLD", help=kinds)
+    parser.add_argument("new", type=user_path, metavar="NEW", help="likewise")
     shared_options.add_gate_options(parser)
     shared_options.add_language_option(parser)
     shared_options.add_normalizer_options(parser)

@@ -6,13 +6,14 @@ from pytest_stt.cli import shared_options
 from pytest_stt.cli.inputs import judged, read_input, read_parts
 from pytest_stt.report.terminal import summary_lines
 from pytest_stt.scoring.merging import merge
+from pytest_stt.text_files import user_path
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "runs",
         nargs="+",
-        type=shared_options.user_path,
+        type=user_path,
         metavar="RUN",
         help="each shard's results.json or run folder",
     )

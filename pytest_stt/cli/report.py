@@ -11,14 +11,14 @@ from pytest_stt.report.terminal import summary_lines
 from pytest_stt.results_file import FILE_NAME
 from pytest_stt.runner.stored import load_run, refuse_foreign_code
 from pytest_stt.runs import RunFolder
-from pytest_stt.text_files import shown
+from pytest_stt.text_files import shown, user_path
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "stored",
         nargs="?",
-        type=shared_options.user_path,
+        type=user_path,
         metavar="RUN",
         help="a run's id, its folder or a results.json; default: the latest run",
     )

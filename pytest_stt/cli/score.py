@@ -9,13 +9,14 @@ from pytest_stt.report.formatting import printable
 from pytest_stt.report.terminal import summary_lines
 from pytest_stt.scoring.gates import parse_gate
 from pytest_stt.scoring.merging import merge
+from pytest_stt.text_files import user_path
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "files",
         nargs="+",
-        type=shared_options.user_path,
+        type=user_path,
         metavar="FILE",
         help="a run, a results.json, or JSON Lines, JSON, CSV or TSV (plain or gzip) of id, "
         "reference, hypothesis, duration and optionally system and language",

@@ -1,7 +1,5 @@
 """The options that several commands have, and what they do."""
 
-import os
-import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,6 +10,7 @@ from pytest_stt.cli.inputs import holds_transcripts
 from pytest_stt.languages import canonical_language
 from pytest_stt.report.outputs import write_outputs
 from pytest_stt.results import Results
+from pytest_stt.text_files import user_path
 
 _OUTPUTS = {
     "json": "the results",
@@ -78,11 +77,6 @@ def output_files(options: Namespace) -> dict[str, Any]:
     return {name: getattr(options, name) for name in _OUTPUTS}
 
 
-def user_path(text: str) -> Path:
-    """A shell leaves the `~` of `--json=~/x` as it is."""
-    return Path(os.path.expanduser(text))  # noqa: PTH111
-
-
 def _language(text: str) -> str:
     try:
         return canonical_language(text)
@@ -99,9 +93,7 @@ def _output(text: str) -> Path:
 
 
 def print_lines(lines: Iterable[str]) -> None:
-    """Print, with an escape for each character that the terminal's encoding lacks."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    print("\n".join(lines), flush=True)
 
 
 def conclude(results: Results, lines: Iterable[str], options: Namespace) -> int:

@@ -19,7 +19,7 @@ from pytest_stt.datasets.transcript_files import TranscriptFiles
 from pytest_stt.datasets.unspaced_scripts import is_mostly_japanese, unspaced_language
 from pytest_stt.errors import SetupError
 from pytest_stt.samples import Dataset, Sample
-from pytest_stt.text_files import shown
+from pytest_stt.text_files import shown, user_path
 
 _DEMO = Path(__file__).parent / "demo"
 _DESCRIPTIONS = ("dataset.yaml", "dataset.yml")
@@ -42,7 +42,7 @@ def load_dataset(spec: str, *, base: Path, limit: int | None = None) -> Dataset:
     listing.problems += checks.repeated_ids(listing.entries)
     listing.problems += checks.overlooked_spans(listing.entries, layout)
     if description.audio_root:
-        root = home / Path(description.audio_root).expanduser()
+        root = home / user_path(description.audio_root)
     else:
         root = audio_root(listing.entries, listing.folder, base.resolve())
     chosen = _choose(listing.entries, limit)
@@ -71,7 +71,7 @@ def _find(spec: str, base: Path, named_in: Path | None = None) -> Path | Address
     if spec in NAMED_SETS or spec.startswith("hf://"):
         return parse_address(spec)
     # Not `resolve`: a link's own name is the dataset's.
-    path = base.absolute() / os.path.expanduser(spec.replace("\\", "/"))  # noqa: PTH111
+    path = base.absolute() / user_path(spec.replace("\\", "/"))
     if spec.strip() and os.path.exists(path):  # noqa: PTH110 (`Path.exists` raises on long names)
         return path.resolve() if path.name == ".." else path.parent.resolve() / path.name
     beside = [str(Path(spec).parent / name) for name in Files().names_in(path.parent)]

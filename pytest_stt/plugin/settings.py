@@ -1,6 +1,5 @@
 """From the command line and the ini file to a run's options."""
 
-import os
 import re
 from collections.abc import Callable
 from itertools import pairwise
@@ -14,6 +13,7 @@ from pytest_stt.plugin.arguments import ARGUMENTS, Argument
 from pytest_stt.recordings import MODES, Mode
 from pytest_stt.results import Shard
 from pytest_stt.runner.options import ADDED_UP, Options
+from pytest_stt.text_files import user_path
 
 _OUTPUTS = ("json", "html", "markdown", "csv")
 _INI_FILES = ("pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
@@ -92,13 +92,13 @@ def _parsed(argument: Argument, name: str, read: Callable[[str], Any], base: Pat
         return tuple(spec for line in value or () for spec in _specs(line, argument, base))
     if argument.kind == "linelist":
         return tuple(value or ())
-    return base / _from_home(value) if value and argument.ini in _PATHS else value or None
+    return base / user_path(value) if value and argument.ini in _PATHS else value or None
 
 
 def _specs(line: str, argument: Argument, base: Path) -> list[str]:
     """A line is one path, or names with commas or spaces between them."""
     is_path = {"datasets": line != "demo", "providers": line.lower().endswith((".yaml", ".yml"))}
-    path = base / _from_home(line)
+    path = base / user_path(line)
     if line and is_path.get(argument.ini) and path.exists():
         return [str(path)]
     parts = [part.strip() for part in line.split(",") if part.strip()]
@@ -107,11 +107,6 @@ def _specs(line: str, argument: Argument, base: Path) -> list[str]:
     if not parts:
         raise SetupError(f"--stt-{argument.option} is empty")
     return parts if len(parts) == 1 else [s for p in parts for s in _specs(p, argument, base)]
-
-
-def _from_home(path: str) -> str:
-    # Path.expanduser raises for a user who does not exist.
-    return os.path.expanduser(path)  # noqa: PTH111
 
 
 def _mode(text: str | None) -> Mode | None:

@@ -1,29 +1,22 @@
 """Verdicts as test reports, so that each is a case in JUnit XML and in pytest's own summary."""
 
-from collections.abc import Iterator
-
 import pytest
 
 from pytest_stt.plugin.items import NODE_NAME
 from pytest_stt.report.formatting import printable
-from pytest_stt.report.junit import case_name
+from pytest_stt.report.junit import gate_cases
 from pytest_stt.results import Results
 
 
 def log_verdicts(session: pytest.Session, results: Results, *, explained: bool) -> None:
     """`explained` says that pytest already shows why the run is not a pass."""
-    cases = list(_gate_cases(results))
+    cases = gate_cases(results)
     if not results.passed and not explained and not any(failure for _, failure in cases):
         reasons = [*results.run.stopped, *results.faults] or ["the run is incomplete"]
         cases.append(("run", "\n".join(reasons)))
     session.testscollected += len(cases)
     for name, failure in cases:
         _log_case(session, printable(name), failure and printable(failure))
-
-
-def _gate_cases(results: Results) -> Iterator[tuple[str, str | None]]:
-    for verdict in results.gates:
-        yield case_name(verdict), None if verdict.passed else verdict.message
 
 
 def _log_case(session: pytest.Session, name: str, failure: str | None) -> None:

@@ -5,17 +5,24 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from pytest_stt.report import notes
 from pytest_stt.report.formatting import printable
-from pytest_stt.results import Results, Verdict
+from pytest_stt.results import Results
 from pytest_stt.writing import write_text
 
 
-def case_name(verdict: Verdict) -> str:
-    return f"gate {verdict.gate}" + (f" on {verdict.subject}" if verdict.subject else "")
+def gate_cases(results: Results) -> list[tuple[str, str | None]]:
+    """Each verdict's name as a test case, and its failure if it has one."""
+    return [
+        (
+            f"gate {verdict.gate}" + (f" on {verdict.subject}" if verdict.subject else ""),
+            None if verdict.passed else verdict.message,
+        )
+        for verdict in results.gates
+    ]
 
 
 def write_junit(results: Results, path: Path) -> None:
     """A case for each verdict, and one more where something else fails the run."""
-    cases = [(case_name(each), None if each.passed else each.message) for each in results.gates]
+    cases = gate_cases(results)
     if results.faults or not results.complete:
         reasons = [*notes.coverage_notes(results), *notes.failure_causes(results), *results.faults]
         cases.append(("run", "; ".join(reasons)))
