@@ -1,5 +1,6 @@
 """A run's recordings on disk: one line each, written as it arrives."""
 
+import math
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -39,3 +40,8 @@ def read_journal(path: Path) -> dict[Cell, Recording]:
                 continue  # What an unfinished line held counts as never measured.
             recordings[recording.cell] = recording.replacing(recordings.get(recording.cell))
     return recordings
+
+
+def total_cost(journal: dict[Cell, Recording]) -> float:
+    """What a run has spent, on its unfinished samples too."""
+    return math.fsum(recording.cost or 0.0 for recording in journal.values())

@@ -1,6 +1,5 @@
 """`.stt/monitor.json`: what monitoring has spent and when it last measured, kept over restarts."""
 
-import math
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from filelock import FileLock
 from pydantic import TypeAdapter, ValidationError
 
 from pytest_stt.errors import SetupError
+from pytest_stt.journal import read_journal, total_cost
 from pytest_stt.runs import RunFolder
 from pytest_stt.text_files import shown
 from pytest_stt.writing import write_text
@@ -59,7 +59,7 @@ class Ledger:
             return
         usual = self.last[charge.subject].cost if charge.subject in self.last else 0.0
         if folder := _folder_of(charge, root):
-            cost = math.fsum(each.cost or 0.0 for each in folder.recordings().values())
+            cost = total_cost(read_journal(folder.journal))
             if not folder.results.exists():
                 # It was cut short, and the request that was under way left no record.
                 cost = max(cost, usual)

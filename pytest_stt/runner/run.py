@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import count
 
-from pytest_stt.journal import read_journal
+from pytest_stt.journal import read_journal, total_cost
 from pytest_stt.measure.orders import Job, Notice, Opening, Order, Skipped
 from pytest_stt.measure.processes import Child
 from pytest_stt.recordings import Cell, Mode, Recording
@@ -61,7 +61,7 @@ class Run:
             if cell in wanted and cell not in self._results
         }
         work = self._work()
-        spent = sum(recording.cost or 0.0 for recording in self._earlier.values())
+        spent = total_cost(self._earlier)
         if cost := announce_cost(work, self.setup.options.budget, spent):
             say(cost)
         if self.folder:

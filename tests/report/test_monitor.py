@@ -26,7 +26,7 @@ class World:
         self.moments, self.budgets, self.published, self.said = [], [], [], []
         self.cost = 0.0
         self.down = self.unreadable = ()
-        self.killed = False
+        self.killed = self.unfinished = False
 
     def monitor(self, *, until=0, budget=10.0, limit=None):
         def sleep(seconds):
@@ -58,7 +58,7 @@ class World:
         error = "HTTP 503" if (day + 1, quarter) in self.down else None
         answer = sample("p", "a", "hi", "hi", speed=10 * (day + 1) + quarter, error=error)
         results = scored([answer], started=datetime.fromtimestamp(self.time, UTC).isoformat())
-        recording = replace(streamed("p", "a", []), cost=self.cost)
+        recording = replace(streamed("p", "a", []), cost=self.cost, unfinished=self.unfinished)
         folder = RunFolder(stored(self.root, results, recordings=[recording]))
         folder.write_plan(replace(folder.plan(), options=options.stored()))
         if self.killed:
@@ -145,6 +145,13 @@ def test_a_killed_measurement_is_paid_for_and_other_runs_are_not(world, monkeypa
     stored(world.root, scored([]), recordings=[replace(streamed("q", "a", []), cost=5.0)])
 
     world.killed = False
+    world.monitor().once()
+    assert world.budgets == [10.0, 8.0]
+
+
+def test_a_sample_that_was_billed_and_left_unfinished_is_paid_for(world):
+    world.cost, world.unfinished = 2.0, True
+    world.monitor().once()
     world.monitor().once()
     assert world.budgets == [10.0, 8.0]
 
